@@ -8,7 +8,6 @@ from linreg._plotting.panel import Panel
 from linreg._plotting.style import (
     BLUE,
     FAINT_BLUE,
-    MARKER_RADIUS_MEDIUM,
     MARKER_RADIUS_SMALL,
     ORANGE,
     PALE_BLUE,
@@ -33,7 +32,23 @@ DEGENERATE_ASPECT_RATIO = 1e-4  # of the ellipses that stand in for straight con
 
 # The start, minimum and end markers differ in size, so all show when they coincide.
 START_MARKER_RADIUS = 8.5
-MINIMUM_MARKER_RADIUS = 6.5
+SOLUTION_MARKER_RADIUS = 6.5
+END_MARKER_RADIUS = 4.0
+
+# The white outline separates the end marker from a dense path.
+END_MARKER_STYLE = f'{format_fill(TEXT_COLOR)} stroke="#ffffff" stroke-width="1.5"'
+
+
+class PathLabels(NamedTuple):
+    """The labels of a history, which counts either iterations or entries."""
+
+    start: str
+    end: str
+    final_line: str
+    intermediate_line: str  # precedes one index
+    intermediate_lines: str  # precedes several
+    index_noun: str
+    index_axis_title: str
 
 
 class Viewport(NamedTuple):
@@ -45,7 +60,10 @@ class Viewport(NamedTuple):
 
 
 def draw_contour_panel(
-    solution: LeastSquaresSolution, path: ParametersByIteration, title_suffix: str = ""
+    solution: LeastSquaresSolution,
+    path: ParametersByIteration,
+    labels: PathLabels,
+    title_suffix: str = "",
 ) -> Panel:
     """Return a panel with path over the contours of the cost around solution."""
     hessian = solution.hessian
@@ -63,12 +81,12 @@ def draw_contour_panel(
     panel.draw_line(points, format_stroke(ORANGE, STROKE_WIDTH_LIGHT), "path")
     panel.draw_markers(points[:MAX_STEP_MARKERS], orange, MARKER_RADIUS_SMALL)
     ring = format_stroke(TEXT_COLOR)
-    panel.draw_markers(points[:1], ring, START_MARKER_RADIUS, "start")
+    panel.draw_markers(points[:1], ring, START_MARKER_RADIUS, labels.start)
     label = "a minimum" if hessian.is_x_constant else "minimum"
-    panel.draw_markers([(w, b)], format_fill(BLUE), MINIMUM_MARKER_RADIUS, label)
-    panel.draw_markers(points[-1:], orange, MARKER_RADIUS_MEDIUM, "end")
+    panel.draw_markers([(w, b)], format_fill(BLUE), SOLUTION_MARKER_RADIUS, label)
     if path:
         _label_longest_steps(panel, viewport, path)
+    panel.draw_markers(points[-1:], END_MARKER_STYLE, END_MARKER_RADIUS, labels.end)
     return panel
 
 

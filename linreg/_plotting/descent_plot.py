@@ -1,6 +1,6 @@
 """The figure of a Descent, with its convergence status."""
 
-from linreg._plotting.contour_panel import draw_contour_panel
+from linreg._plotting.contour_panel import PathLabels, draw_contour_panel
 from linreg._plotting.history_panels import (
     downsample_iterations,
     draw_cost_panel,
@@ -21,6 +21,16 @@ COLOR_BY_STATUS = {
     ConvergenceStatus.STOPPED: AMBER,
     ConvergenceStatus.DIVERGING: RED,
 }
+
+ITERATION_LABELS = PathLabels(
+    start="start",
+    end="end",
+    final_line="fitted line",
+    intermediate_line="after iteration",
+    intermediate_lines="after iterations",
+    index_noun="iteration",
+    index_axis_title="iteration",
+)
 
 
 def plot_descent(run: Descent, *, x_label: str = "x", y_label: str = "y") -> SvgFigure:
@@ -44,12 +54,15 @@ def plot_descent(run: Descent, *, x_label: str = "x", y_label: str = "y") -> Svg
         first_zero_iteration = [costs[0], *run.J_history].index(0)
 
     solution = run.solution
+    labels = ITERATION_LABELS
+    title_suffix = ", unscaled x" if run.standardized else ""
     panels = [
-        draw_line_panel(run.x, run.y, solution, path, x_label, y_label),
-        draw_cost_panel(solution, costs, first_zero_iteration),
-        draw_contour_panel(solution, path, ", unscaled x" if run.standardized else ""),
+        draw_line_panel(run.x, run.y, solution, path, labels, x_label, y_label),
+        draw_cost_panel(solution, costs, labels, first_zero_iteration),
+        draw_contour_panel(solution, path, labels, title_suffix),
     ]
     status = get_status(run)
     headline = format_headline(run, status)
-    caption = format_fitted_line(run, status)
+    is_diverging = status is ConvergenceStatus.DIVERGING
+    caption = format_fitted_line(solution, run.w, run.b, is_diverging)
     return render_figure(headline, COLOR_BY_STATUS[status], caption, panels)

@@ -1,4 +1,4 @@
-"""The three panels of a history: fitted line, learning curve and contour plot."""
+"""The sample of a history, and its panels of fitted lines and of the cost."""
 
 import math
 
@@ -6,6 +6,7 @@ from linreg._plotting.axis import Axis, make_log_axis
 from linreg._plotting.contour_panel import (
     MAX_STEP_MARKERS,
     ParametersByIteration,
+    PathLabels,
 )
 from linreg._plotting.data_panel import VisibleLine, draw_data_panel
 from linreg._plotting.panel import PANEL_SIZE, Panel
@@ -59,6 +60,7 @@ def draw_line_panel(
     y: list[float],
     solution: LeastSquaresSolution,
     path: ParametersByIteration,
+    labels: PathLabels,
     x_label: str,
     y_label: str,
 ) -> Panel:
@@ -75,7 +77,7 @@ def draw_line_panel(
     )
 
     if path:
-        _draw_path_lines(panel, path, start=lines[0], final=lines[-1])
+        _draw_path_lines(panel, path, labels)
     if not solution.hessian.is_x_constant:
         endpoints = panel.get_line_endpoints(solution.w, solution.b)
         panel.draw_line(endpoints, SOLUTION_STYLE, "least-squares line")
@@ -83,15 +85,19 @@ def draw_line_panel(
 
 
 def _draw_path_lines(
-    panel: Panel, path: ParametersByIteration, start: Parameters, final: Parameters
+    panel: Panel, path: ParametersByIteration, labels: PathLabels
 ) -> None:
-    panel.draw_line(panel.get_line_endpoints(*start), START_LINE_STYLE, "start")
+    start = path[0]
+    final = path[max(path)]
+    panel.draw_line(panel.get_line_endpoints(*start), START_LINE_STYLE, labels.start)
     intermediate = _select_intermediate_lines(panel, path, start, final)
-    noun = "iterations" if len(intermediate) > 1 else "iteration"
-    label = f"after {noun} " + ", ".join(map(str, intermediate))
+    is_plural = len(intermediate) > 1
+    prefix = labels.intermediate_lines if is_plural else labels.intermediate_line
+    label = f"{prefix} " + ", ".join(map(str, intermediate))
     for w, b in intermediate.values():
         panel.draw_line(panel.get_line_endpoints(w, b), INTERMEDIATE_LINE_STYLE, label)
-    panel.draw_line(panel.get_line_endpoints(*final), FINAL_LINE_STYLE, "fitted line")
+    endpoints = panel.get_line_endpoints(*final)
+    panel.draw_line(endpoints, FINAL_LINE_STYLE, labels.final_line)
 
 
 def _select_intermediate_lines(
@@ -130,11 +136,12 @@ def _measure_line_spacing(panel: Panel, first: Parameters, second: Parameters) -
 def draw_cost_panel(
     solution: LeastSquaresSolution,
     costs: dict[int, float],
-    first_zero_iteration: int | None = None,
+    labels: PathLabels,
+    first_zero_index: int | None,
 ) -> Panel:
-    """Return costs against their iterations, on a log scale if their range is wide.
+    """Return costs against their indices, on a log scale if their range is wide.
 
-    first_zero_iteration, if known, is where the full history first has a cost of 0.
+    first_zero_index is where the full history first has a cost of 0, if it does.
     """
     min_cost = solution.cost
     # Only rounding error can put a cost below min_cost.
@@ -155,17 +162,14 @@ def draw_cost_panel(
     # A log scale cannot show 0, so there a cost of 0 is stated in text.
     label = "cost"
     if len(curve) < len(costs):
-        when = f"at iteration {first_zero_iteration}"
-        if first_zero_iteration is None:
-            when = f"by iteration {min(costs.keys() - positive_costs.keys())}"
-        label += f", which reaches 0 {when}"
+        label += f", which reaches 0 at {labels.index_noun} {first_zero_index}"
     min_cost_label = f"minimum cost: {format_number(min_cost, 4)}"
     can_draw_min_cost = min_cost > 0 or not is_log_scale
     subtitle = "" if can_draw_min_cost else min_cost_label
 
     last = max(costs, default=0)
-    x_axis = Axis("iteration", 0, max(last, 1), min_tick_spacing=1)
-    panel = Panel("Cost vs. iteration", subtitle, x_axis, y_axis)
+    x_axis = Axis(labels.index_axis_title, 0, max(last, 1), min_tick_spacing=1)
+    panel = Panel(f"Cost vs. {labels.index_noun}", subtitle, x_axis, y_axis)
     panel.draw_line(curve, format_stroke(ORANGE, STROKE_WIDTH_MEDIUM), label)
     markers = curve if last <= MAX_STEP_MARKERS else curve[-1:]
     panel.draw_markers(markers, format_fill(ORANGE), MARKER_RADIUS_MEDIUM)

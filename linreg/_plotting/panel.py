@@ -28,7 +28,7 @@ ARROWHEAD_LENGTH = 9
 # Offsets from the top of the figure.
 HEADLINE_Y = 32
 CAPTION_Y = 56
-PANEL_Y = 122
+PANEL_Y = 122  # below a caption of one line
 
 # Offsets from the top of a panel.
 TITLE_Y = -30
@@ -209,10 +209,12 @@ def _clip_left_edge(pixels: list[Point], is_closed: bool) -> list[Point]:
 def render_figure(
     headline: str, headline_color: str, caption: str, panels: list[Panel]
 ) -> SvgFigure:
-    """Return a figure with panels in a row, below headline and caption."""
+    """Return a figure with panels in a row, below headline and caption's lines."""
+    caption_lines = caption.splitlines()
+    panel_y = PANEL_Y + LINE_HEIGHT * (len(caption_lines) - 1)
     width = len(panels) * (GUTTER_WIDTH + PANEL_SIZE) + 2 * MARGIN
     legend_row_count = max(len(panel.legend) for panel in panels)
-    height = PANEL_Y + LEGEND_Y + LINE_HEIGHT * legend_row_count
+    height = panel_y + LEGEND_Y + LINE_HEIGHT * legend_row_count
 
     max_width = width - 2 * MARGIN
     style = f"{BOLD} {svg.format_fill(headline_color)}"
@@ -220,10 +222,12 @@ def render_figure(
         render_text(
             (MARGIN, HEADLINE_Y), headline, HEADLINE_FONT_SIZE, style, max_width
         ),
-        render_text((MARGIN, CAPTION_Y), caption, TITLE_FONT_SIZE, max_width=max_width),
     ]
+    for row, line in enumerate(caption_lines):
+        position = MARGIN, CAPTION_Y + row * LINE_HEIGHT
+        elements.append(render_text(position, line, TITLE_FONT_SIZE, "", max_width))
     for i, panel in enumerate(panels):
-        origin = GUTTER_WIDTH + i * (GUTTER_WIDTH + PANEL_SIZE), PANEL_Y
+        origin = GUTTER_WIDTH + i * (GUTTER_WIDTH + PANEL_SIZE), panel_y
         elements.append(svg.render_translated_group(origin, panel.render_elements()))
     document = svg.render_document(width, height, elements)
-    return SvgFigure(document, f"{headline} {caption}")
+    return SvgFigure(document, " ".join([headline, *caption_lines]))

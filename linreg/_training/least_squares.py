@@ -5,6 +5,7 @@ import statistics
 from bisect import bisect_left
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cached_property
 
 from linreg._utils.validation import (
     MAX_ITERATIONS,
@@ -107,20 +108,32 @@ class LeastSquaresSolution:
         rmse = math.sqrt(2 * cost)
         return cost if rmse > 10 * TARGET_TOLERANCE * self.y_scale else 0.0
 
+    @cached_property
+    def _f_at_mean_x_terms(self) -> tuple[float, float]:
+        """Two floats whose sum is the least-squares prediction at mean(x)."""
+        return self.mean_y, float(self._f_at_mean_x - Fraction(self.mean_y))
+
     def _compute_distance_components(self, w: float, b: float) -> tuple[float, float]:
         """Return the two orthogonal components of the RMS distance of w*x + b.
 
-        mean_offset is the difference in prediction at mean(x), computed in fractions
-        because large terms cancel. slope_offset is the difference in w, times std(x).
+        mean_offset is the difference in prediction at mean(x). Its large terms cancel,
+        so it needs the extended precision of sumprod. slope_offset is the difference
+        in w, times std(x).
         """
-        f_at_mean_x = Fraction(w) * Fraction(self.hessian.mean_x) + Fraction(b)
-        mean_offset = float(f_at_mean_x - self._f_at_mean_x)
+        mean_y, centered_b = self._f_at_mean_x_terms
+        factors = self.hessian.mean_x, 1.0, -1.0, -1.0
+        mean_offset = math.sumprod((w, b, mean_y, centered_b), factors)
         slope_offset = (w - self.w) * self.hessian.std_x
         return mean_offset, slope_offset
 
     def compute_rms_distance(self, w: float, b: float) -> float:
         """Return the RMS distance of w*x + b from the least-squares line."""
         return math.hypot(*self._compute_distance_components(w, b))
+
+    def compute_line_cost(self, w: float, b: float) -> float:
+        """Return J(w, b), which is the minimum plus half the squared RMS distance."""
+        distance = self.compute_rms_distance(w, b)
+        return self.cost + distance * distance / 2
 
     def is_converged(self, w: float, b: float) -> bool:
         """Return whether the minimum is unique, and w and b are within tolerance."""

@@ -97,10 +97,9 @@ class Descent:
     def __repr__(self) -> str:
         solution = self.solution
         status = get_status(self)
-        lines = [
-            format_headline(self, status),
-            f"Gradient descent: {format_fitted_line(self, status)}",
-        ]
+        is_diverging = status is ConvergenceStatus.DIVERGING
+        line = format_fitted_line(solution, self.w, self.b, is_diverging)
+        lines = [format_headline(self, status), f"Gradient descent: {line}"]
         is_converged = status is ConvergenceStatus.CONVERGED
         if not is_converged and not solution.hessian.is_x_constant:
             line = _format_line(solution, solution.w, solution.b, solution.cost)
@@ -136,14 +135,12 @@ def format_distance(solution: LeastSquaresSolution, w: float, b: float) -> str:
     return f"RMS distance {format_approximate(distance)} from the least-squares line"
 
 
-def format_fitted_line(run: Descent, status: ConvergenceStatus) -> str:
-    """Return the equation, cost and RMSE of run's final w and b."""
-    solution = run.solution
-    w, b = run.w, run.b
-    distance = solution.compute_rms_distance(w, b)
-    # The cost exceeds the minimum by half the square of the RMS distance.
-    cost = solution.zero_negligible_cost(solution.cost + distance * distance / 2)
-    if status is ConvergenceStatus.DIVERGING and distance > solution.y_scale:
+def format_fitted_line(
+    solution: LeastSquaresSolution, w: float, b: float, is_diverging: bool
+) -> str:
+    """Return the equation, cost and RMSE of w*x + b."""
+    cost = solution.zero_negligible_cost(solution.compute_line_cost(w, b))
+    if is_diverging and solution.compute_rms_distance(w, b) > solution.y_scale:
         w = round_significant(w, DIVERGED_DIGITS)
         b = round_significant(b, DIVERGED_DIGITS)
     return _format_line(solution, w, b, cost)

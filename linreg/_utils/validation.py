@@ -23,6 +23,7 @@ MAX_MAGNITUDE = 1e50  # keeps (w*x)² far from overflow
 MIN_MAGNITUDE = 1e-100  # keeps the square of a column's largest value from underflow
 MAX_EXAMPLES = 10_000_000
 MAX_ITERATIONS = 1_000_000
+MAX_HISTORY_LENGTH = MAX_ITERATIONS + 1  # a history may include its start
 
 
 class ErrorHints(NamedTuple):
@@ -144,9 +145,9 @@ def validate_history(name: str, values: ArrayLike) -> list[tuple[float, float]]:
         raise TypeError(format_error(name, requirement, describe_value(values)))
     if hasattr(values, "to_numpy"):  # a DataFrame iterates over its columns
         values = values.to_numpy()
-    entries = list(islice(values, MAX_ITERATIONS + 1))  # an iterator may be infinite
-    if not 1 <= len(entries) <= MAX_ITERATIONS:
-        requirement = f"have from 1 to {MAX_ITERATIONS:,} entries"
+    entries = list(islice(values, MAX_HISTORY_LENGTH + 1))  # values may be infinite
+    if not 1 <= len(entries) <= MAX_HISTORY_LENGTH:
+        requirement = f"have from 1 to {MAX_HISTORY_LENGTH:,} entries"
         actual = f"at least {len(entries):,}" if entries else 0
         raise ValueError(format_error(name, requirement, actual))
 
@@ -162,8 +163,9 @@ def validate_history(name: str, values: ArrayLike) -> list[tuple[float, float]]:
             case other:
                 error = ValueError if is_collection(other) else TypeError
                 actual = describe_value(other)
+                hint = "If w and b are in two lists, pass zip(w_history, b_history)"
                 raise error(
-                    format_error(f"{name}[{index}]", "be a (w, b) pair", actual)
+                    format_error(f"{name}[{index}]", "be a (w, b) pair", actual, hint)
                 )
     return history
 
