@@ -73,8 +73,9 @@ def _explain_mismatch(trials: list[CompletedTrial]) -> Report:
         return report.report_nondeterminism(function, first, second)
 
     # 4. It modifies its input, or is correct on floats alone.
-    if any(result.has_modified_input for result in likeliest_trial.results):
-        return report.report_modified_input(function)
+    for trial in trials:
+        if any(result.has_modified_input for result in trial.results):
+            return report.report_modified_input(trial.function)
     for trial in trials:
         if _passes_with_floats(trial):
             result = _find_mismatched_results(trial)[0]

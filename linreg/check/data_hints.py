@@ -1,110 +1,89 @@
-"""Hints on the properties of the caller's x and y that can make correct code fail."""
+"""How the caller's x and y differ from the synthetic data, and how to convert them."""
 
 import reprlib
-from decimal import Decimal
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from linreg._utils.arrays import INTEGER_DTYPES, ArrayLike, is_pandas_object
 from linreg._utils.validation import is_nested
-from linreg.check.execution import LIST_CONTAINER, BoundFunction
+from linreg.check.execution import LIST_CONTAINER, ContainerType
 
 
-class DataProblem(NamedTuple):
-    """A property of one column, and the conversion that removes it."""
+def list_differences(
+    container: ContainerType, x: ArrayLike, y: ArrayLike, m: int
+) -> list[str]:
+    """Return a line for each way in which x and y differ from m floats in container."""
+    x_differences = list(_iter_differences(container, x, m))
+    y_differences = list(_iter_differences(container, y, m))
+    lines = []
+    for difference in dict.fromkeys(x_differences + y_differences):
+        if difference not in y_differences:
+            lines.append(f"- x has {difference}.")
+        elif difference not in x_differences:
+            lines.append(f"- y has {difference}.")
+        else:
+            lines.append(f"- x and y have {difference}.")
 
-    description: str  # follows "x has"
-    fix_template: str  # code, with {} for the column's name
-
-
-def list_data_hints(function: BoundFunction, x: ArrayLike, y: ArrayLike) -> list[str]:
-    """Return the hints on shape and index or, if there are none, on type and dtype."""
-    x_shape = _get_shape(x)
-    y_shape = _get_shape(y)
-    name, column = ("x", x) if len(x_shape) > len(y_shape) else ("y", y)
-    if x_shape != y_shape and hasattr(column, "ravel"):
-        m = len(column)
-        return [
-            f"x has shape {x_shape} and y has shape {y_shape}, so w*x + b - y "
-            f"broadcasts to {(m, m)}. Use {name}.ravel()."
-        ]
-    if hints := _format_hints(_find_indexing_problem(x), _find_indexing_problem(y)):
-        return hints
-    return _format_hints(
-        _find_type_problem(function, x) or _find_dtype_problem(x),
-        _find_type_problem(function, y) or _find_dtype_problem(y),
-    )
+    if _is_flat(x) != _is_flat(y) and hasattr(y if _is_flat(x) else x, "ravel"):
+        x_shape, y_shape = ((m,) if _is_flat(column) else (m, 1) for column in (x, y))
+        lines.append(
+            f"- x has shape {x_shape} and y has shape {y_shape}, so w*x + b - y "
+            f"broadcasts to {(m, m)}."
+        )
+    return lines
 
 
-def list_dtype_hints(x: ArrayLike, y: ArrayLike) -> list[str]:
-    """Return the hints on values in x and y that are not float64."""
-    return _format_hints(_find_dtype_problem(x), _find_dtype_problem(y))
+def format_conversion(container: ContainerType, name: str, column: ArrayLike) -> str:
+    """Return an assignment that converts column to flat floats in container."""
+    if container is LIST_CONTAINER and _is_flat(column):
+        return f"    {name} = [float(value) for value in {name}]"
+    if container is LIST_CONTAINER and not hasattr(column, "shape"):
+        return f"    {name} = [float(row[0]) for row in {name}]"
+    # NumPy treats a dict view as a single object.
+    source = name if hasattr(column, "__getitem__") else f"list({name})"
+    return f"    {name} = {container.conversion_template.format(source)}"
 
 
-def _get_shape(column: ArrayLike) -> tuple[int, ...]:
-    """Return column's shape, which is (m, 1) for a list such as [[2016], [2017]]."""
-    if hasattr(column, "shape"):
-        return tuple(column.shape)
-    return (len(column), 1) if is_nested(column) else (len(column),)
+def _is_flat(column: ArrayLike) -> bool:
+    """Return False for the shape (m, 1), and for a list such as [[2016], [2017]]."""
+    return len(column.shape) == 1 if hasattr(column, "shape") else not is_nested(column)
 
 
-def _find_indexing_problem(column: ArrayLike) -> DataProblem | None:
-    """Return the reason why column[i] is not the number at position i, if any."""
-    shape = _get_shape(column)
-    m = shape[0]
-    if shape != (m,):
-        fix = "{}.iloc[:, 0]" if is_pandas_object(column) else "np.ravel({})"
-        return DataProblem(f"shape {shape}, not {(m,)}", fix)
+def _iter_differences(
+    container: ContainerType, column: ArrayLike, m: int
+) -> Iterator[str]:
+    """Yield the differences in type, shape, index labels and dtype."""
+    expected_type = type(container.build([]))
+    if type(column) is not expected_type:
+        yield f"type {_format_type(type(column))}, not {_format_type(expected_type)}"
+
+    if isinstance(column, Iterator):
+        yield "been consumed by this check, and must be created again"
+
+    if not _is_flat(column):
+        yield f"shape {(m, 1)}, not {(m,)}"
 
     if is_pandas_object(column) and (labels := list(column.index)) != list(range(m)):
-        description = (
+        yield (
             f"the index labels {reprlib.repr(labels)}, not 0 to {m - 1}, "
             "and [i] selects by label"
         )
-        return DataProblem(description, "{}.reset_index(drop=True)")
-    return None
+
+    if hasattr(column, "shape"):
+        [dtype] = [column.dtype] if hasattr(column, "dtype") else column.dtypes
+        if str(dtype).lower().startswith(INTEGER_DTYPES):
+            yield f"dtype {dtype}, which allows integer truncation and overflow"
+        elif str(dtype).lower() != "float64":
+            yield f"dtype {dtype}, not float64"
+    else:
+        values = column if _is_flat(column) else [*row for row in column]
+        for name in sorted(map(_format_type, set(map(type, values)) - {int, float})):
+            if name == "decimal.Decimal":
+                yield "Decimal values, which do not mix with floats"
+            else:
+                yield f"values of type {name}, not float"
 
 
-def _find_type_problem(
-    function: BoundFunction, column: ArrayLike
-) -> DataProblem | None:
-    """Return a problem if function needs arrays or Series, and column is not one."""
-    container = function.container
-    if container is LIST_CONTAINER or isinstance(column, type(container.build([]))):
-        return None
-    description = (
-        f"type {type(column).__name__}, but the function needs {container.name}"
-    )
-    return DataProblem(description, container.source_template.format("{}, dtype=float"))
-
-
-def _find_dtype_problem(column: ArrayLike) -> DataProblem | None:
-    """Return how the values of a flat column differ from floats, if they do."""
-    if not hasattr(column, "dtype"):
-        if not any(isinstance(value, Decimal) for value in column):
-            return None
-        description = "Decimal values, which do not mix with floats"
-        return DataProblem(description, "list(map(float, {}))")
-
-    dtype = str(column.dtype)
-    if dtype.lower() == "float64":
-        return None
-    description = f"dtype {dtype}, not float64"
-    if dtype.lower().startswith(INTEGER_DTYPES):
-        description = f"dtype {dtype}, which allows integer truncation and overflow"
-    method = "astype" if hasattr(column, "astype") else "cast"  # polars has only cast
-    return DataProblem(description, f"{{}}.{method}(float)")
-
-
-def _format_hints(
-    x_problem: DataProblem | None, y_problem: DataProblem | None
-) -> list[str]:
-    """Return a hint for each problem, or one for both if they are equal."""
-    if x_problem and x_problem == y_problem:
-        description, fix = x_problem
-        fixes = f"{fix.format('x')} and {fix.format('y')}"
-        return [f"x and y have {description}. Use {fixes}."]
-    return [
-        f"{name} has {problem.description}. Use {problem.fix_template.format(name)}."
-        for name, problem in (("x", x_problem), ("y", y_problem))
-        if problem
-    ]
+def _format_type(cls: type) -> str:
+    """Return a name such as "list" or "pandas.Series"."""
+    package, _, _ = cls.__module__.partition(".")
+    return cls.__name__ if package == "builtins" else f"{package}.{cls.__name__}"

@@ -20,9 +20,9 @@ from linreg.check.timeout import (
     call_with_timeout,
 )
 
-# The lines that a call may execute, which is far more than the lessons need.
-BASE_LINE_BUDGET = 3000
-LINE_BUDGET_PER_EXAMPLE = 50  # in each iteration
+# The loop iterations that a call may execute, which is far more than the lessons need.
+BASE_LOOP_BUDGET = 500
+LOOP_BUDGET_PER_EXAMPLE = 10  # in each iteration of gradient descent
 
 MAX_REPR_LENGTH = 70  # characters of a return value in a report
 
@@ -66,10 +66,12 @@ class ContainerType(NamedTuple):
 
     name: str
     source_template: str  # code that builds one, with {} for the list of numbers
+    conversion_template: str  # code that converts any column {} to flat floats in one
     build: Callable[[list[float]], object]  # always copies
 
 
-LIST_CONTAINER = ContainerType("lists", "{}", list)
+ARRAY_CONVERSION = "np.array({}, float).ravel()"
+LIST_CONTAINER = ContainerType("lists", "{}", f"{ARRAY_CONVERSION}.tolist()", list)
 
 
 @dataclass(frozen=True)
@@ -117,8 +119,8 @@ class BoundFunction:
             return _parse_outputs(self.spec, return_value)
 
         example_count = len(arguments.x) * arguments.num_iters
-        max_line_count = BASE_LINE_BUDGET + LINE_BUDGET_PER_EXAMPLE * example_count
-        parsed, progress = call_with_timeout(call_and_parse, max_line_count)
+        max_loop_count = BASE_LOOP_BUDGET + LOOP_BUDGET_PER_EXAMPLE * example_count
+        parsed, progress = call_with_timeout(call_and_parse, max_loop_count)
         if not isinstance(parsed, list):
             return CallFailure(arguments, parsed, progress)
 

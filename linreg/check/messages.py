@@ -36,7 +36,8 @@ ARRAY_HINT = (
 )
 INDEX_HINT = (
     "For the data, does i run over range(len(x)), with m taken from this x? For a "
-    "history, is an item read before it exists, such as costs[-2] in iteration 1?"
+    "history, is an item used before it exists, such as costs[-2] in iteration 1, "
+    "or costs[i] = J in place of costs.append(J)?"
 )
 GRADIENT_HINT = (
     "The mistake may be in the gradient. "
@@ -51,9 +52,10 @@ HINT_BY_ERROR_PATTERN = {
     "can't multiply sequence|concatenate (list|tuple)": ARRAY_HINT,
     "'(list|tuple)' (and|object cannot be int)|and '(list|tuple)'": ARRAY_HINT,
     "arrays can be converted|array element with a sequence": ARRAY_HINT,
-    "truth value of (an array|a Series)|real number, not '?Series": ARRAY_HINT,
+    "truth value of (an array|a Series)": ARRAY_HINT,
+    "real number, not '?(numpy.ndarray|(pandas.)?Series|list|tuple)": ARRAY_HINT,
     "(ndarray|Series).__format__|define __round__": ARRAY_HINT,
-    "list index out of range|out of bounds for axis": INDEX_HINT,
+    "list (assignment )?index out of range|out of bounds for axis": INDEX_HINT,
     "slices, not (numpy.)?float|only integers, slices": INDEX_HINT,
     "indexer is out-of-bounds|with a non-integer key": INDEX_HINT,
     "'list' object has no attribute 'shape'": SHAPE_HINT,
@@ -119,23 +121,25 @@ def format_iteration_counts(results: list[CallResult], counts: list[int]) -> str
 
 def _format_failure(failure: CallFailure) -> str:
     match failure.cause:
-        case ExceptionRaised(error, location):
-            return f"raises {type(error).__name__}: {error}{_format_location(location)}"
-        case TimedOut(location):
+        case ExceptionRaised(error, locations):
+            return f"raises {type(error).__name__}: {error}{_format_stack(locations)}"
+        case TimedOut(locations):
             return (
                 "times out after a second. Does it have an infinite loop, or is it "
-                f"only slow?{_format_location(location)}"
+                f"only slow?{_format_stack(locations)}"
             )
         case BadReturn(text):
             return f"returns {text}"
 
 
-def _format_location(location: SourceLocation | None) -> str:
-    """Return location on a new line, or "" if it is None."""
-    if location is None:
-        return ""
-    line = f"\n    in {location.function_name}, line {location.line_number}"
-    return f"{line}: {location.source}" if location.source else line
+def _format_stack(locations: list[SourceLocation]) -> str:
+    """Return each of locations on a new line."""
+    text = ""
+    for function_name, line_number, source in locations:
+        text += f"\n    in {function_name}, line {line_number}"
+        if source:
+            text += f": {source}"
+    return text
 
 
 def find_failure_hint(failure: CallFailure) -> str | None:

@@ -29,8 +29,11 @@ NAME_PATTERNS_BY_ROLE = {
 # These often name data, so any other match, such as m_now, has priority.
 AMBIGUOUS_NAMES = ("weight", "weights", "c")
 
-# Predictions, tolerances and printing options, which have no role.
-UNSUPPORTED_NAME_PATTERN = "pred(?!ictor)|hat|tol|^eps|thresh|criteri|verbose|print"
+# Predictions, tolerances and printing options, which have no role. Each matches the
+# start of a word, so footprint is supported. The prefixes are those of yhat and rtol.
+UNSUPPORTED_NAME_PATTERN = (
+    "^eps|(^|_)([yYf]?(pred(?!ictor)|hat)|[arxfg]?tol|thresh|criteri|verbose|print)"
+)
 
 
 def is_required(parameter: Parameter) -> bool:

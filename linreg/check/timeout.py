@@ -1,7 +1,5 @@
-"""Run user code with a timeout and without a console, and locate its failures."""
+"""Run user code with a timeout, and locate its failures."""
 
-import builtins
-import io
 import linecache
 import math
 import os
@@ -9,26 +7,25 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from time import monotonic
 from types import CodeType, TracebackType
-from typing import NamedTuple, Never
+from typing import NamedTuple
 
 import linreg
+from linreg.check.console import detach_console, reject_interactive_call
 
 TIMEOUT_SECONDS = 1
 
 # Debuggers, coverage tools and profilers use the other sys.monitoring ids.
 MONITORING_TOOL_IDS = (3, 4, 5)
 
-LIBRARY_DIRECTORIES = (Path(os.__file__).parent, Path(linreg.__file__).parent)
+STDLIB_DIRECTORY = Path(os.__file__).parent
+PDB_PATH = STDLIB_DIRECTORY / "pdb.py"
+LIBRARY_DIRECTORIES = (STDLIB_DIRECTORY, Path(linreg.__file__).parent)
 PACKAGE_DIRECTORY_NAMES = {"site-packages", "dist-packages"}
 CYTHON_SUFFIXES = (".pyx", ".pxd", ".pxi")  # their frames have relative file names
-
-# The console is global to the process. The lock is reentrant, as user code may itself
-# call check.
-_CONSOLE_LOCK = threading.RLock()
 
 
 class SourceLocation(NamedTuple):
@@ -43,13 +40,13 @@ class ExceptionRaised(NamedTuple):
     """The call raised an exception."""
 
     error: BaseException
-    location: SourceLocation | None
+    locations: list[SourceLocation]  # the innermost, if any user code was running
 
 
 class TimedOut(NamedTuple):
     """The call was interrupted by the timeout."""
 
-    location: SourceLocation | None
+    locations: list[SourceLocation]  # outermost first
 
 
 class ExecutionProgress(NamedTuple):
@@ -64,95 +61,79 @@ class _TimeoutInterrupt(BaseException):
 
 
 def call_with_timeout[Result](
-    call: Callable[[], Result], max_line_count: int
+    call: Callable[[], Result], max_loop_count: int
 ) -> tuple[Result | ExceptionRaised | TimedOut, ExecutionProgress]:
     """Return call()'s result, or the exception or timeout that ended it.
 
-    It times out once it exceeds both max_line_count and TIMEOUT_SECONDS. Only lines
-    of user code count, so a slow import does not time out.
+    It times out once it exceeds both max_loop_count loop iterations and
+    TIMEOUT_SECONDS. Only loops in user code count, so a slow import does not time out.
     """
-    with _CONSOLE_LOCK, _detach_console():
-        counter = _LineCounter(max_line_count)
+    with detach_console():
+        monitor = _ExecutionMonitor(max_loop_count)
         try:
-            with _monitor_lines(counter.count_line):
+            with monitor.install_callbacks():
                 result = call()
         except (Exception, SystemExit, _TimeoutInterrupt) as error:
-            location, offset = _find_last_user_frame(error.__traceback__)
-            progress = ExecutionProgress(counter.line_count, offset)
+            locations, offset = _list_user_frames(error.__traceback__)
+            progress = ExecutionProgress(monitor.line_count, offset)
             if isinstance(error, _TimeoutInterrupt):
-                return TimedOut(location), progress
-            return ExceptionRaised(error, location), progress
-    return result, ExecutionProgress(counter.line_count, math.inf)
+                return TimedOut(_select_timeout_locations(locations)), progress
+            return ExceptionRaised(error, locations[-1:]), progress
+    return result, ExecutionProgress(monitor.line_count, math.inf)
 
 
-class _LineCounter:
-    """Counts the lines of user code that run in the thread that created it."""
+class _ExecutionMonitor:
+    """Counts the lines and loop iterations of user code, in the creating thread."""
 
-    def __init__(self, max_line_count: int) -> None:
+    def __init__(self, max_loop_count: int) -> None:
         self.line_count = 0
-        self._max_line_count = max_line_count
+        self._remaining_loop_count = max_loop_count
         self._deadline = monotonic() + TIMEOUT_SECONDS
         self._thread_id = threading.get_ident()
 
-    def count_line(self, code: CodeType, *_: int) -> object:
-        """Handle a LINE or JUMP event in code, and raise if the call must end."""
-        is_user_code = _is_user_file(code.co_filename)
-        if not is_user_code and code.co_name != "set_trace":
-            return sys.monitoring.DISABLE
-        if threading.get_ident() != self._thread_id:
-            return None
-        if not is_user_code:
-            # pdb would cache the redirected streams, and ignore later breakpoints.
-            # Unlike a replaced attribute, this covers `from pdb import set_trace`.
-            _reject_interactive_call("pdb.set_trace")
+    @contextmanager
+    def install_callbacks(self) -> Iterator[None]:
+        """Monitor the block. Unlike a trace function, a callback that raises stays.
 
-        self.line_count += 1
-        if self.line_count > self._max_line_count and monotonic() > self._deadline:
-            raise _TimeoutInterrupt
+        So the timeout is raised again after a bare `except`.
+        """
+        monitoring = sys.monitoring
+        events = monitoring.events
+        tool_id = next(i for i in MONITORING_TOOL_IDS if monitoring.get_tool(i) is None)
+        monitoring.use_tool_id(tool_id, "linreg.check")
+        try:
+            monitoring.register_callback(tool_id, events.LINE, self._count_line)
+            monitoring.register_callback(tool_id, events.JUMP, self._count_loop)
+            monitoring.set_events(tool_id, events.LINE | events.JUMP)
+            yield
+        finally:
+            monitoring.free_tool_id(tool_id)
+
+    def _count_line(self, code: CodeType, _line_number: int) -> object:
+        """Count a line of user code, or reject a call of pdb's set_trace."""
+        is_pdb = code.co_name == "set_trace" and Path(code.co_filename) == PDB_PATH
+        if not is_pdb and not _is_user_file(code.co_filename):
+            return sys.monitoring.DISABLE
+        if threading.get_ident() == self._thread_id:
+            if is_pdb:
+                # pdb would cache the replaced streams, and ignore later breakpoints.
+                # Unlike a replaced attribute, this covers `from pdb import set_trace`.
+                reject_interactive_call("pdb.set_trace")
+            self.line_count += 1
         return None
 
+    def _count_loop(self, code: CodeType, source: int, destination: int) -> object:
+        """Count a backward jump, which is one loop iteration, and raise any timeout.
 
-@contextmanager
-def _monitor_lines(callback: Callable[..., object]) -> Iterator[None]:
-    """Call callback at each LINE event, and at each JUMP for a loop on one line.
-
-    Unlike a trace function, callback stays installed after it raises, so it raises
-    again inside a bare `except`.
-    """
-    monitoring = sys.monitoring
-    tool_id = next(i for i in MONITORING_TOOL_IDS if monitoring.get_tool(i) is None)
-    monitoring.use_tool_id(tool_id, "linreg.check")
-    try:
-        monitoring.register_callback(tool_id, monitoring.events.LINE, callback)
-        monitoring.register_callback(tool_id, monitoring.events.JUMP, callback)
-        monitoring.set_events(tool_id, monitoring.events.LINE | monitoring.events.JUMP)
-        yield
-    finally:
-        monitoring.free_tool_id(tool_id)
-
-
-@contextmanager
-def _detach_console() -> Iterator[None]:
-    """Discard output, empty stdin, and make input() and breakpoint() raise."""
-    replacements = {
-        (sys, "stdin"): io.StringIO(),
-        (sys, "stdout"): io.StringIO(),
-        (sys, "stderr"): io.StringIO(),
-        (builtins, "input"): partial(_reject_interactive_call, "input"),
-        (builtins, "breakpoint"): partial(_reject_interactive_call, "breakpoint"),
-    }
-    originals = {(module, name): getattr(module, name) for module, name in replacements}
-    try:
-        for (module, name), replacement in replacements.items():
-            setattr(module, name, replacement)
-        yield
-    finally:
-        for (module, name), original in originals.items():
-            setattr(module, name, original)
-
-
-def _reject_interactive_call(name: str, /, *_args: object, **_kwargs: object) -> Never:
-    raise RuntimeError(f"{name}() cannot prompt during a check. Remove the call")
+        An exception at a jump runs `finally` and `__exit__`. One at a line may not.
+        """
+        if destination > source or not _is_user_file(code.co_filename):
+            return sys.monitoring.DISABLE
+        if threading.get_ident() == self._thread_id:
+            self._remaining_loop_count -= 1
+            if self._remaining_loop_count < 0 and monotonic() > self._deadline:
+                raise _TimeoutInterrupt
+        return None
 
 
 @cache
@@ -167,11 +148,11 @@ def _is_user_file(filename: str) -> bool:
     )
 
 
-def _find_last_user_frame(
+def _list_user_frames(
     traceback: TracebackType | None,
-) -> tuple[SourceLocation | None, int]:
-    """Return the last line of user code in traceback, and its instruction offset."""
-    location = None
+) -> tuple[list[SourceLocation], int]:
+    """Return each line of user code in traceback, and the last one's offset."""
+    locations = []
     offset = 0
     while traceback is not None:
         code = traceback.tb_frame.f_code
@@ -179,7 +160,16 @@ def _find_last_user_frame(
             line_number = traceback.tb_lineno or code.co_firstlineno
             linecache.checkcache(code.co_filename)  # the file may have been edited
             source = linecache.getline(code.co_filename, line_number).strip()
-            location = SourceLocation(code.co_name, line_number, source)
+            locations.append(SourceLocation(code.co_name, line_number, source))
             offset = traceback.tb_lasti
         traceback = traceback.tb_next
-    return location, offset
+    return locations, offset
+
+
+def _select_timeout_locations(locations: list[SourceLocation]) -> list[SourceLocation]:
+    """Return the innermost of locations, after the outermost that is not a lambda.
+
+    The innermost may be a correct function that an infinite loop calls.
+    """
+    callers = [item for item in locations[:-1] if item.function_name != "<lambda>"]
+    return callers[:1] + locations[-1:]

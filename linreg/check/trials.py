@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from linreg.check.cases import TEST_CASES, convert_to_floats
 from linreg.check.execution import (
+    ARRAY_CONVERSION,
     LIST_CONTAINER,
     BoundFunction,
     CallFailure,
@@ -50,14 +51,17 @@ def run_trials(spec: FunctionSpec, function: UserFunction) -> Iterator[Trial]:
             yield _swap_output_order(trial)  # no parameters give the order, so try both
 
 
-def _iter_container_types() -> Iterator[ContainerType]:
+def iter_container_types() -> Iterator[ContainerType]:
     """Yield each container type, importing its package only when it is needed."""
     yield LIST_CONTAINER
     with suppress(ImportError):
         numpy = import_module("numpy")
-        yield ContainerType("NumPy arrays", "np.array({})", numpy.array)
+        yield ContainerType(
+            "NumPy arrays", "np.array({})", ARRAY_CONVERSION, numpy.array
+        )
         pandas = import_module("pandas")
-        yield ContainerType("pandas Series", "pd.Series({})", pandas.Series)
+        conversion = f"pd.Series({ARRAY_CONVERSION})"
+        yield ContainerType("pandas Series", "pd.Series({})", conversion, pandas.Series)
 
 
 def _try_container_types(
@@ -65,7 +69,7 @@ def _try_container_types(
 ) -> Trial:
     """Return the first trial that completes, on lists, arrays or Series."""
     failed_trials = []
-    for container in _iter_container_types():
+    for container in iter_container_types():
         trial = _run_test_cases(BoundFunction(spec, function, binding, container))
         if isinstance(trial, CompletedTrial):
             return trial

@@ -2,6 +2,7 @@
 
 import math
 from copy import deepcopy
+from itertools import islice
 from typing import NamedTuple
 
 from linreg._training.least_squares import CostHessian, Parameters, compute_mean_and_std
@@ -11,17 +12,23 @@ from linreg._utils.validation import is_nested, validate_column, validate_exampl
 from linreg.check import messages
 from linreg.check.cases import CallArguments
 from linreg.check.comparison import CostConvention, compute_expected_outputs
-from linreg.check.data_hints import list_data_hints, list_dtype_hints
-from linreg.check.execution import BoundFunction, CallFailure, CallOutcome
+from linreg.check.data_hints import format_conversion, list_differences
+from linreg.check.execution import (
+    LIST_CONTAINER,
+    BoundFunction,
+    CallFailure,
+    CallOutcome,
+)
 from linreg.check.specs import COST_SPEC, DESCENT_SPEC, Role
 from linreg.check.timeout import TimedOut
+from linreg.check.trials import iter_container_types
 
 RELATIVE_TOLERANCE = 1e-4  # between actual and expected, which float32 can meet
 INTEGER_TOLERANCE = 1e-12  # relative, between the results on integers and on floats
 FLOAT32_ERROR_RATIO = 2**29  # of its rounding error to that of float64
 
 ITERATION_COUNT = 10
-MAX_ALPHA_FRACTION = 0.1  # the alpha of each call, as a fraction of its limit
+TEST_ALPHA_FRACTION = 0.1  # the alpha of each call, as a fraction of its limit
 
 ZERO_START = (0, 0)  # ints, which do not promote a small integer dtype
 FRACTIONAL_START = (-0.5, 1.25)  # predicts a non-integer for every integer x
@@ -42,6 +49,7 @@ class UserDataResult(NamedTuple):
 
     failure_lines: list[str]  # empty if it passed
     max_alpha: float  # for the function's cost convention
+    has_timed_out: bool
 
 
 def validate_user_data(x: object, y: object) -> UserData | None:
@@ -55,21 +63,61 @@ def check_user_data(
     function: BoundFunction, convention: CostConvention, data: UserData
 ) -> UserDataResult:
     """Test function, which is correct under convention, on data."""
+    result = _run_calls(function, convention, data)
+    if result.failure_lines and not result.has_timed_out:
+        result.failure_lines.extend(_list_data_hints(function, convention, data))
+    return result
+
+
+def _run_calls(
+    function: BoundFunction, convention: CostConvention, data: UserData
+) -> UserDataResult:
+    """Call function on data, and stop at the first incorrect outcome."""
     tester = _Tester(function, convention, data)
+    max_alpha = tester.max_alpha
     # ZERO_START detects exceptions, index labels and integer overflow. FRACTIONAL_START
     # detects what zeros hide, such as truncation. On unscaled data, a stopping rule may
     # correctly fire before the first iteration.
     failure_lines = (
-        tester.find_mismatch(ZERO_START, min_iteration_count=0)
-        or tester.find_mismatch(FRACTIONAL_START, min_iteration_count=0)
-        or tester.find_integer_mismatch()
+        tester.describe_mismatch(ZERO_START, min_iteration_count=0)
+        or tester.describe_mismatch(FRACTIONAL_START, min_iteration_count=0)
+        or tester.describe_integer_mismatch()
     )
     if not failure_lines:
         # Standardized data has no large terms to hide broadcasting or misaligned rows.
         # The start is far from its minimum, so a descent must update w or b.
-        scaled = _Tester(function, convention, _standardize_data(data, function))
-        failure_lines = scaled.find_mismatch(FRACTIONAL_START, min_iteration_count=1)
-    return UserDataResult(failure_lines, tester.max_alpha)
+        tester = _Tester(function, convention, _standardize_data(data, function))
+        failure_lines = tester.describe_mismatch(
+            FRACTIONAL_START, min_iteration_count=1
+        )
+    return UserDataResult(failure_lines, max_alpha, tester.has_timed_out)
+
+
+def _list_data_hints(
+    function: BoundFunction, convention: CostConvention, data: UserData
+) -> list[str]:
+    """List what may make function fail on data, then a conversion that passes."""
+    x, y = data.original_x, data.original_y
+    lines = list_differences(function.container, x, y, len(data.x))
+    if lines:
+        lines.insert(0, "Any of these properties of your data may be the cause:")
+
+    containers = [function.container]
+    has_array = hasattr(x, "shape") or hasattr(y, "shape")
+    if function.container is LIST_CONTAINER and has_array:
+        # The caller's other code may need arrays, so prefer them to lists.
+        containers = list(islice(iter_container_types(), 2))[::-1]
+    for container in containers:
+        build = container.build
+        converted = UserData(data.x, data.y, build(data.x), build(data.y))
+        if not _run_calls(function, convention, converted).failure_lines:
+            return [
+                *lines,
+                "It passes after this conversion:",
+                format_conversion(container, "x", x),
+                format_conversion(container, "y", y),
+            ]
+    return [*lines, "Converting x and y to flat floats does not fix it."]
 
 
 class _Tester:
@@ -83,20 +131,22 @@ class _Tester:
         self._data = data
         self._scale_factor = convention.compute_scale_factor(len(data.x))
         self.max_alpha = CostHessian(data.x).max_alpha / self._scale_factor
+        self.has_timed_out = False
 
-    def find_mismatch(self, start: Parameters, min_iteration_count: int) -> list[str]:
+    def describe_mismatch(
+        self, start: Parameters, min_iteration_count: int
+    ) -> list[str]:
         """Call the function from start, and describe the outcome if it is incorrect."""
         arguments = self._make_arguments(start)
         outcome = self._function.call_with_data(*_copy_data(self._data), arguments)
         if self._matches_expected(outcome, min_iteration_count):
             return []
+        if isinstance(outcome, CallFailure):
+            self.has_timed_out = isinstance(outcome.cause, TimedOut)
         details = messages.format_mismatches(self._function, outcome, self._convention)
-        lines = [f"{self._format_call(outcome)} {details}"]
-        if isinstance(outcome, CallFailure) and isinstance(outcome.cause, TimedOut):
-            return lines
-        return lines + list_data_hints(self._function, *_copy_data(self._data))
+        return [f"{self._format_call(outcome)} {details}"]
 
-    def find_integer_mismatch(self) -> list[str]:
+    def describe_integer_mismatch(self) -> list[str]:
         """Describe any difference between the results on integers and on float copies.
 
         RELATIVE_TOLERANCE hides the truncation of large integers. Both calls get any
@@ -123,10 +173,10 @@ class _Tester:
             if actual != expected:
                 values = f"{format_number(actual)}, but {format_number(expected)}"
                 lines.append(f"    {name} = {values} on float copies")
-        return lines + list_dtype_hints(*integer_data)
+        return lines
 
     def _make_arguments(self, start: Parameters) -> CallArguments:
-        alpha = MAX_ALPHA_FRACTION * self.max_alpha
+        alpha = TEST_ALPHA_FRACTION * self.max_alpha
         return CallArguments(self._data.x, self._data.y, *start, alpha, ITERATION_COUNT)
 
     def _format_call(self, outcome: CallOutcome) -> str:

@@ -41,13 +41,14 @@ def parse_max_alpha(report):
     return float(re.search(r"must be below (\S+)\. ", repr(report))[1])
 
 
-def parse_data_fixes(report):
-    """Return the expression that each hint on user data recommends, by column name."""
-    fixes = {}
-    for advice in re.findall(r"(?m)^(?:x|y) .*\. Use (.*)\.$", repr(report)):
-        for expression in advice.split(" and "):
-            fixes[re.search(r"\b[xy]\b", expression)[0]] = expression
-    return fixes
+def parse_data_differences(report):
+    """Return each listed property of the user data."""
+    return re.findall(r"(?m)^- ((?:x has|y has|x and y have) .*)\.$", repr(report))
+
+
+def parse_conversion(report):
+    """Return the assignments that convert the user data."""
+    return re.findall(r"(?m)^    ([xy] = .*)", repr(report))
 
 
 def has_gradient_hint(report):

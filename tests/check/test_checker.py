@@ -38,6 +38,11 @@ class TestCorrectFunctions(unittest.TestCase):
         self.assertTrue(check.gradient(compute_gradient, X, Y))
         self.assertTrue(check.descent(linreg.gradient_descent))
 
+    def test_help_names_the_four_functions_and_no_source_file(self):
+        for kind in "cost", "gradient", "step", "descent":
+            self.assertIn(f"check.{kind}(function)", check.__doc__)
+        self.assertNotIn(".py", check.__doc__)
+
     def test_generator_of_finite_differences_passes(self):
         def estimate_gradient(x, y, w, b, h=1e-3):
             for dw, db in (h, 0), (0, h):
@@ -132,6 +137,17 @@ class TestUnusedParameters(unittest.TestCase):
 
 
 class TestConfirmation(unittest.TestCase):
+    def test_input_modified_under_only_the_second_binding_is_reported(self):
+        def mine(x, y, p, q):
+            cost = compute_cost(x, y, q, p)
+            if q == 5:  # the w of a test case
+                y[0] = 0
+            return cost
+
+        report = check.cost(mine)
+        self.assertEqual(report.mistakes, ("changes-data",))
+        self.assertIn("p as b, q as w", repr(report))
+
     def test_descent_that_returns_its_gradient_has_no_known_mistake(self):
         report = check_edited_descent(("return w, b", "return dw / m, db / m"))
         self.assertEqual((bool(report), report.mistakes), (False, ("other-mistake",)))

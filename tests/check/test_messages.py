@@ -47,6 +47,7 @@ class TestFailureHints(unittest.TestCase):
         for line, hint, example in [
             ("costs = costs.append(dw)", NONE_HINT, "costs = costs.append(J)"),
             ("costs.append(dw); costs[-2]", INDEX_HINT, "such as costs[-2]"),
+            ("costs[step] = dw", INDEX_HINT, "costs[i] = J in place of costs.append"),
         ]:
             report = check_edited_descent(
                 create_history, ("w = w -", f"{line}; w = w -")
@@ -86,7 +87,15 @@ class TestFailureHints(unittest.TestCase):
     def test_numpy_errors_get_their_hints(self):
         report = check.cost(lambda x, y, w, b: np.mean((w * x + b - y) ^ 2))
         self.assert_hints(report, CARET_HINT)
-        for use in "float(f)", "np.zeros(1)[0] = f", "f or 0", "f'{f:.2f}'", "round(f)":
+        for use in [
+            "float(f)",
+            "np.zeros(1)[0] = f",
+            "f or 0",
+            "f'{f:.2f}'",
+            "'%f' % f",
+            "'%d: %.2f' % (i, f)",
+            "round(f)",
+        ]:
             report = check_edited_cost(("w * x[i] + b", f"w * x + b; {use}"), np=np)
             self.assert_hints(report, ARRAY_HINT)
 
@@ -98,6 +107,7 @@ class TestFailureHints(unittest.TestCase):
             ("float(f)", ARRAY_HINT),
             ("math.sqrt(f)", ARRAY_HINT),
             ("f or 0", ARRAY_HINT),
+            ("'%f' % f", ARRAY_HINT),
             ("f'{f:.2f}'", ARRAY_HINT),
         ]:
             source = f"def mine(x, y, w, b): f = w * x.iloc[:] + b; return {expression}"

@@ -269,7 +269,28 @@ class TestUserDataReport(ReportTestCase):
             "mine fails on your data. On synthetic data it is correct.\n"
             "check compared J on synthetic data and on your data.\n"
             "With your x and y standardized, slope = -0.5, b = 1.25 it returns:\n"
-            "    J = 1.90625, expected 0.90625",
+            "    J = 1.90625, expected 0.90625\n"
+            "Converting x and y to flat floats does not fix it.",
+        )
+
+    @unittest.skipUnless(pd, "needs pandas")
+    def test_hints_on_a_filtered_frame_have_their_exact_text(self):
+        frame = pd.DataFrame(
+            {"hours": [1.0, None, 4.0], "score": [52, 60, 71]}
+        ).dropna()
+        mine = compile_function(LOOP["cost"])
+        self.assertEndsWith(
+            repr(check.cost(mine, frame[["hours"]], frame["score"])),
+            "Any of these properties of your data may be the cause:\n"
+            "- x has type pandas.DataFrame, not list.\n"
+            "- x has shape (2, 1), not (2,).\n"
+            "- x and y have the index labels [0, 2], not 0 to 1, and [i] selects by "
+            "label.\n"
+            "- y has type pandas.Series, not list.\n"
+            "- y has dtype int64, which allows integer truncation and overflow.\n"
+            "It passes after this conversion:\n"
+            "    x = np.array(x, float).ravel()\n"
+            "    y = np.array(y, float).ravel()",
         )
 
 

@@ -224,6 +224,13 @@ class TestUnsupportedSignatures(unittest.TestCase):
             lacks_num_iters = kind == "descent" and "iterations" not in parameters
             self.assertEqual("no num_iters" in error, lacks_num_iters)
 
+    def test_unsupported_word_must_start_a_word_of_the_name(self):
+        template = "lambda {0}, y, w, b: compute_cost({0}, y, w, b)"
+        for name in "footprint sprint_time stolen_bases chat_count predictor".split():
+            self.assertTrue(check.cost(eval(template.format(name))), name)
+        for name in "y_pred ypred yhat Y_hat tol rtol max_tol print_every eps".split():
+            self.assertIn(name, self.get_error("cost", eval(template.format(name))))
+
     def test_error_names_the_function(self):
         def point_cost(points, w, b):
             return 0

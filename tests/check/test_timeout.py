@@ -9,7 +9,9 @@ import sys
 import tempfile
 import threading
 import unittest
+import warnings
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import make_dataclass
 from functools import partial
 from pathlib import Path
 from unittest import mock
@@ -43,6 +45,20 @@ print(report.mistakes, report)
 value = 21
 print({call})
 pass
+"""
+
+
+# Creates the root logger's handler during a check, and logs again after it.
+LOGGING_SCRIPT = """
+import logging
+from linreg import check, compute_cost
+
+def my_cost(x, y, w, b):
+    logging.warning("during")
+    return compute_cost(x, y, w, b)
+
+assert check.cost(my_cost)
+logging.warning("after")
 """
 
 
@@ -139,6 +155,27 @@ class TestConsole(unittest.TestCase):
                 self.assertIn(f"RuntimeError: {message}", stdout)
                 self.assertIn(expected, stdout)
 
+    def test_set_trace_of_another_library_is_allowed(self):
+        library = {}
+        path = os.path.join("site-packages", "tracing.py")
+        exec(compile("def set_trace():\n    return 0", path, "exec"), library)
+        self.assertTrue(
+            check.cost(lambda *args: compute_cost(*args) + library["set_trace"]())
+        )
+
+    def test_logging_handler_created_during_a_check_works_after_it(self):
+        command = sys.executable, "-E", "-c", LOGGING_SCRIPT
+        output = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
+        self.assertEqual(output, "WARNING:root:after\n")
+
+    def test_stream_kept_from_a_check_flushes_the_real_stream(self):
+        streams = []
+        with mock.patch("sys.stdout") as stdout:
+            check.cost(lambda x, y, w, b: streams.append(sys.stdout))
+        print("after", end="", file=streams[0], flush=True)
+        stdout.write.assert_any_call("after")
+        stdout.flush.assert_called_once()
+
 
 class TestTimeout(unittest.TestCase):
     def assert_times_out(self, report, location=""):
@@ -182,14 +219,82 @@ class TestTimeout(unittest.TestCase):
                     check_source("gradient", f"def mine(x, y, w, b):\n {body}")
                 )
 
-    def test_correct_code_within_its_line_budget_does_not_time_out(self):
+    def test_timeout_runs_exit_methods_and_finally_blocks(self):
+        for body in [
+            "with lock:\n  while True: pass",
+            "with lock:\n  while True:\n   if w > 0: continue\n   w += 1",
+            "while True:\n  with lock:\n   continue",
+            "with lock:\n  while True:\n   try: 1 / 0\n   except Exception: pass",
+            "lock.acquire()\n try:\n  while True: w += 1\n finally: lock.release()",
+            "with warnings.catch_warnings(action='ignore'):\n  while True:\n   w += 1",
+        ]:
+            lock = threading.Lock()
+            filters = list(warnings.filters)
+            source = f"def mine(x, y, w, b):\n {body}"
+            with self.subTest(body), patch_fast_clock():
+                report = check_source("cost", source, lock=lock, warnings=warnings)
+                self.assert_times_out(report)
+                self.assertEqual((lock.locked(), warnings.filters), (False, filters))
+
+    def test_timeout_cites_the_outermost_function_and_the_innermost(self):
+        def sum_values(values):
+            total = 0
+            for value in values:
+                total += value
+            return total
+
+        def sum_many_zeros():
+            return sum_values([0] * 1000)
+
+        def mine(x, y, w, b):
+            while True:
+                sum_many_zeros()
+
+        with patch_fast_clock():
+            report = check.cost(lambda x, y, w, b: mine(x, y, w, b))
+        self.assertRegex(
+            repr(report),
+            r"slow\?\n +in mine, line \d+: sum_many_zeros\(\)\n +in sum_values, .*$",
+        )
+
+    def test_generated_dataclass_methods_are_not_counted_or_cited(self):
+        Point = make_dataclass("Point", ["w", "b"])
+
+        def create_points(x, y, w, b):
+            list(map(Point, range(5000), range(5000), strict=True))
+            return compute_cost(x, y, w, b)
+
+        def mine(x, y, w, b):
+            while True:
+                Point(w, b)
+
+        with patch_fast_clock():
+            self.assertTrue(check.cost(create_points))
+            report = check.cost(mine)
+        self.assertRegex(repr(report), r"slow\?\n +in mine, line \d+: Point\(w, b\)$")
+
+    def test_budget_counts_loop_iterations_and_not_branches(self):
+        def mine(x, y, w, b, extra_count):
+            for i in range(500 + 10 * len(x) + extra_count):
+                if i % 2:
+                    sign = 1
+                else:
+                    sign = -1
+                sign *= sign
+            return compute_cost(x, y, w, b)
+
+        with patch_fast_clock():
+            self.assertTrue(check.cost(partial(mine, extra_count=0)))
+            self.assert_times_out(check.cost(partial(mine, extra_count=1)))
+
+    def test_correct_code_within_its_loop_budget_does_not_time_out(self):
         with patch_fast_clock():
             self.assertTrue(check.descent(compile_function(LOOP["descent"])))
             self.assertTrue(
                 check.cost(compile_function(TERSE["cost"]), range(5000), range(5000))
             )
 
-    def test_library_lines_do_not_count(self):
+    def test_library_loops_do_not_count(self):
         def mine(x, y, w, b):
             linreg.gradient_descent(x, y, w, b, 1e-6, 1000)
             return compute_cost(x, y, w, b)

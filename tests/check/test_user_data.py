@@ -1,7 +1,7 @@
 """Checks on the caller's own x and y."""
 
-import re
 import unittest
+import warnings
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -13,7 +13,8 @@ from tests._utils.input_assertions import MISSING_PATTERN
 from tests.check.report_parser import (
     is_timeout,
     parse_call,
-    parse_data_fixes,
+    parse_conversion,
+    parse_data_differences,
     parse_max_alpha,
     parse_mismatches,
 )
@@ -41,10 +42,7 @@ CENTERED = [-1.3, -0.7, -0.1, 0.2, 0.8, 1.1]
 ZERO_START_CALL = "your x and y, w = 0, b = 0"
 FRACTIONAL_START_CALL = "your x and y, w = -0.5, b = 1.25"
 STANDARDIZED_CALL = "your x and y standardized"
-LIST_HINT = (
-    "y has type list, but the function needs NumPy arrays. "
-    "Use np.array(y, dtype=float)."
-)
+ARRAY_CONVERSION = ["x = np.array(x, float).ravel()", "y = np.array(y, float).ravel()"]
 INTEGER_PROBLEM = "which allows integer truncation and overflow"
 
 
@@ -77,46 +75,97 @@ class TestFailures(unittest.TestCase):
         self.assertEqual(repr((x, y)), original)
         return report
 
+    def assert_conversion_passes(self, report, function, x, y):
+        """Execute report's conversion, and assert that function then passes."""
+        namespace = {"x": x, "y": y, "np": np, "pd": pd}
+        exec("\n".join(parse_conversion(report)), namespace)
+        self.assertTrue(check.cost(function, namespace["x"], namespace["y"]))
+
     def assert_hints(self, function, x, y, *expected):
-        """Assert that the report has just the expected hints, and that they work."""
+        """Assert that the report lists just the expected differences, and a fix."""
         report = self.check_failing_cost(function, x, y)
-        hints = re.findall(r"(?m)^[xy] (?:has|and y have) .*", repr(report))
-        self.assertEqual(hints, [*expected])
-        columns = {"x": x, "y": y}
-        for name, expression in parse_data_fixes(report).items():
-            columns[name] = eval(expression, {"np": np, "pd": pd}, columns)
-        self.assertTrue(check.cost(function, **columns))
+        self.assertEqual(sorted(parse_data_differences(report)), sorted(expected))
+        self.assert_conversion_passes(report, function, x, y)
         return report
+
+    @unittest.skipUnless(pd and pl, "needs pandas and polars")
+    def test_one_conversion_fixes_any_pair_of_containers(self):
+        index = [0, 2, 3, 5, 8, 9]
+        builders = [
+            list,
+            lambda values: [[Decimal(value)] for value in values],
+            lambda values: dict.fromkeys(values).keys(),
+            lambda values: np.array(values, "i2")[:, None],
+            lambda values: pd.Series(values, index, "category"),
+            lambda values: pd.DataFrame(values, index),
+            lambda values: pl.DataFrame({"column": values}),
+        ]
+        edits = [
+            ("len(x)", "len(x)"),
+            SHAPE_EDIT,
+            ("[i]", ".iloc[i]"),
+            ("len(x)", "len(x) if x else 0"),  # fails on arrays
+        ]
+        for edit, build_x, build_y in product(edits, builders, builders):
+            mine = compile_function(apply_edits(LOOP["cost"], edit))
+            x, y = build_x(YEARS), build_y(LEVELS)
+            with self.subTest(edit, x=x, y=y):
+                self.assert_conversion_passes(check.cost(mine, x, y), mine, x, y)
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_array_code_fails_on_lists(self):
         mine = compile_function(apply_edits(LOOP["cost"], SHAPE_EDIT))
-        report = self.assert_hints(
-            mine,
-            X,
-            Y,
-            "x and y have type list, but the function needs NumPy arrays. "
-            "Use np.array(x, dtype=float) and np.array(y, dtype=float).",
-        )
+        hint = "x and y have type list, not numpy.ndarray"
+        report = self.assert_hints(mine, X, Y, hint)
         self.assertEqual(parse_call(report), ZERO_START_CALL)
+        self.assertEqual(parse_conversion(report), ARRAY_CONVERSION)
+
+    @unittest.skipUnless(np, "needs NumPy")
+    def test_dict_view_and_iterator_are_described_by_their_own_types(self):
+        x = dict(enumerate(X)).values()
+        report = check.cost(compute_vectorized_cost, x, map(float, Y))
+        self.assertEqual(
+            parse_data_differences(report),
+            [
+                "x has type dict_values, not numpy.ndarray",
+                "y has type map, not numpy.ndarray",
+                "y has been consumed by this check, and must be created again",
+            ],
+        )
+        self.assert_conversion_passes(report, compute_vectorized_cost, x, map(float, Y))
+
+    @unittest.skipUnless(np, "needs NumPy")
+    def test_matrix_is_flattened(self):
+        self.enterContext(warnings.catch_warnings(action="ignore"))
+        x, y = np.matrix(X, float).T, np.matrix(Y, float).T
+        self.assert_hints(
+            compute_vectorized_cost,
+            x,
+            y,
+            "x and y have type numpy.matrix, not numpy.ndarray",
+            "x and y have shape (2, 1), not (2,)",
+        )
+
+    @unittest.skipUnless(np, "needs NumPy")
+    def test_list_of_small_integer_scalars_fails(self):
+        mine = compile_function(LOOP["cost"])
+        x = list(np.array([10, 20], "uint8"))
+        with warnings.catch_warnings(action="ignore"):
+            self.assert_hints(mine, x, Y, "x has values of type numpy.uint8, not float")
 
     def test_code_with_a_length_limit_fails_on_longer_data(self):
         def mine(x, y, w, b):
             return compute_cost(x[:50], y[:50], w, b)
 
         report = self.check_failing_cost(mine, range(60), range(60))
-        self.assertEqual(parse_data_fixes(report), {})
+        self.assertEqual(parse_conversion(report), [])
+        self.assertEndsWith(repr(report), "to flat floats does not fix it.")
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_series_code_fails_on_an_array(self):
         mine = compile_function(apply_edits(LOOP["cost"], ("len(x)", "x.values.size")))
-        self.assert_hints(
-            mine,
-            np.array(X),
-            pd.Series(Y, dtype=float),
-            "x has type ndarray, but the function needs pandas Series. "
-            "Use pd.Series(x, dtype=float).",
-        )
+        x, y = np.array(X, float), pd.Series(Y, dtype=float)
+        self.assert_hints(mine, x, y, "x has type numpy.ndarray, not pandas.Series")
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_timeout_gets_no_hint_on_the_data(self):
@@ -126,21 +175,22 @@ class TestFailures(unittest.TestCase):
 
         with patch_fast_clock():
             report = self.check_failing_cost(mine, np.arange(200), np.arange(200))
-        self.assertEqual((is_timeout(report), parse_data_fixes(report)), (True, {}))
+        self.assertTrue(is_timeout(report))
+        self.assertEqual(parse_data_differences(report) + parse_conversion(report), [])
 
     def test_loop_fails_on_decimals(self):
         edit = "1 / (2 * m) * total", "total / (2 * m)"
         mine = compile_function(apply_edits(LOOP["cost"], edit))
         prices = [Decimal("1.5"), Decimal("2.25")]
         problem = "Decimal values, which do not mix with floats"
-        x_fix, y_fix = "list(map(float, x))", "list(map(float, y))"
         for x, y, hint in [
-            (prices, Y, f"x has {problem}. Use {x_fix}."),
-            (X, prices, f"y has {problem}. Use {y_fix}."),
-            (prices, prices, f"x and y have {problem}. Use {x_fix} and {y_fix}."),
+            (prices, Y, f"x has {problem}"),
+            (X, prices, f"y has {problem}"),
+            (prices, prices, f"x and y have {problem}"),
         ]:
             report = self.assert_hints(mine, x, y, hint)
             self.assertIn("TypeError", repr(report))
+            self.assertNotIn("np.", repr(report))
             self.assertEqual(parse_call(report), FRACTIONAL_START_CALL)
 
     @unittest.skipUnless(np, "needs NumPy")
@@ -153,8 +203,13 @@ class TestFailures(unittest.TestCase):
 
         # The errors are -1.25, -3.75, -5.25 and -7.75 before truncation.
         x, y = np.array([1.0, 2, 3, 4]), np.array([2, 4, 5, 7])
-        hint = f"y has dtype int64, {INTEGER_PROBLEM}. Use y.astype(float)."
-        report = self.assert_hints(mine, x, y, hint)
+        report = self.assert_hints(
+            mine,
+            x,
+            y,
+            "x and y have type numpy.ndarray, not list",
+            f"y has dtype int64, {INTEGER_PROBLEM}",
+        )
         self.assertEqual(parse_mismatches(report), {"J": (10.5, 12.90625)})
 
     @unittest.skipUnless(np, "needs NumPy")
@@ -175,7 +230,7 @@ class TestFailures(unittest.TestCase):
             self.assertTrue(check.descent(mine, x_column, y.astype(float)))
 
         report = check.descent(mine, x.tolist(), y)
-        self.assertEqual(parse_data_fixes(report), {"y": "y.astype(float)"})
+        self.assertEqual(parse_conversion(report), ARRAY_CONVERSION)
         actual, expected = parse_mismatches(report)["w"]
         arguments = x, y, -0.5, 1.25, 0.1 * linreg.max_alpha(x), 10
         self.assertEqual(actual, mine(*arguments)[0])
@@ -187,9 +242,12 @@ class TestFailures(unittest.TestCase):
             y_minus_b = np.array(y, float) - b
             return np.mean(w * w * x**2 - 2 * w * x * y_minus_b + y_minus_b**2) / 2
 
-        hint = f"x has dtype int16, {INTEGER_PROBLEM}. Use x.astype(float)."
         report = self.assert_hints(
-            mine, np.array([850, 1400], "int16"), Y, hint, LIST_HINT
+            mine,
+            np.array([850, 1400], "int16"),
+            Y,
+            f"x has dtype int16, {INTEGER_PROBLEM}",
+            "y has type list, not numpy.ndarray",
         )
         self.assertEqual(parse_call(report), FRACTIONAL_START_CALL)
         x = np.array([10, 20], "uint8")
@@ -197,8 +255,7 @@ class TestFailures(unittest.TestCase):
             compute_vectorized_cost,
             x,
             3 * x,
-            f"x and y have dtype uint8, {INTEGER_PROBLEM}. "
-            "Use x.astype(float) and y.astype(float).",
+            f"x and y have dtype uint8, {INTEGER_PROBLEM}",
         )
 
     @unittest.skipUnless(np, "needs NumPy")
@@ -211,6 +268,7 @@ class TestFailures(unittest.TestCase):
         for x in X, np.array(X, float):
             report = self.check_failing_cost(mine, x, np.array(Y, float))
             self.assertIn("modifies x or y", repr(report))
+            self.assert_conversion_passes(report, mine, x, np.array(Y, float))
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_loop_fails_on_a_filtered_series(self):
@@ -220,27 +278,37 @@ class TestFailures(unittest.TestCase):
             mine,
             frame.x,
             frame.y,
+            "x and y have type pandas.Series, not list",
+            f"x has dtype int64, {INTEGER_PROBLEM}",
             "x and y have the index labels [1, 2], not 0 to 1, and [i] selects by "
-            "label. Use x.reset_index(drop=True) and y.reset_index(drop=True).",
+            "label",
         )
         self.assertIn("KeyError", repr(report))
         self.assertTrue(check.cost(compute_vectorized_cost, frame.x, frame.y))
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_broadcasting_fails_with_both_shapes(self):
-        x, y = np.array([2016, 2018, 2023]), np.array([4e6, 5e6, 9e6])
+        x, y = np.array([2016.0, 2018, 2023]), np.array([4e6, 5e6, 9e6])
         effect = "so w*x + b - y broadcasts to (3, 3)"
-        hint = f"x has shape (3, 1) and y has shape (3,), {effect}. Use x.ravel()."
-        self.assert_hints(compute_vectorized_cost, x[:, None], y, hint)
-        hint = f"x has shape (3,) and y has shape (3, 1), {effect}. Use y.ravel()."
-        self.assert_hints(compute_vectorized_cost, x, y[:, None], hint)
+        self.assert_hints(
+            compute_vectorized_cost,
+            x[:, None],
+            y,
+            "x has shape (3, 1), not (3,)",
+            f"x has shape (3, 1) and y has shape (3,), {effect}",
+        )
+        self.assert_hints(
+            compute_vectorized_cost,
+            x,
+            y[:, None],
+            "y has shape (3, 1), not (3,)",
+            f"x has shape (3,) and y has shape (3, 1), {effect}",
+        )
 
-    @unittest.skipUnless(pd, "needs pandas")
-    def test_loop_fails_on_a_frame_or_a_nested_list(self):
+    def test_loop_fails_on_a_nested_list_and_its_conversion_needs_no_numpy(self):
         mine = compile_function(LOOP["cost"])
-        hint = "x has shape (2, 1), not (2,). Use {}."
-        self.assert_hints(mine, pd.DataFrame({"x": X}), Y, hint.format("x.iloc[:, 0]"))
-        self.assert_hints(mine, [[1], [2]], Y, hint.format("np.ravel(x)"))
+        report = self.assert_hints(mine, [[1], [2]], Y, "x has shape (2, 1), not (2,)")
+        self.assertNotIn("np.", repr(report))
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_vectorized_code_fails_on_categories(self):
@@ -248,7 +316,7 @@ class TestFailures(unittest.TestCase):
             return compute_vectorized_cost(x.iloc[:], y, w, b)
 
         x, y = pd.Series(X, dtype="category"), pd.Series(Y, dtype=float)
-        hint = "x has dtype category, not float64. Use x.astype(float)."
+        hint = "x has dtype category, not float64"
         self.assert_hints(mine, x, y, hint)
 
     @unittest.skipUnless(np, "needs NumPy")
