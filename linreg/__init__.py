@@ -5,6 +5,9 @@ here run those same loops, with input validation and display around them.
 """
 
 from linreg import chain_rule
+from linreg._plotting.descent_plot import plot_descent
+from linreg._plotting.history_plot import plot_history
+from linreg._plotting.step_plot import plot_step
 from linreg._training.api import (
     compute_cost,
     compute_gradient,
@@ -16,9 +19,6 @@ from linreg._training.result import Descent
 from linreg._training.scaling import fit, standardize
 from linreg._worksheets.by_hand import by_hand
 lazy from linreg import check
-lazy from linreg._plotting.descent_plot import plot_descent
-lazy from linreg._plotting.history_plot import plot_history
-lazy from linreg._plotting.step_plot import plot_step
 
 __all__ = [
     "ConvergenceError",

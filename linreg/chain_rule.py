@@ -8,10 +8,13 @@ letters change their meaning:
     target  is the observed value. Some write-ups call it y_hat, but elsewhere
             that name means the prediction.
 
-h is the squared error of that one example, and J is half the mean of h over all of
-them. So ∂J/∂w is half the mean of dh/dm = 2u·x, and ∂J/∂b is half the mean of
-dh/db = 2u. The half cancels the 2, which leaves (3) and (4). A loop on the mean
-squared error keeps the 2, so its learning rate α acts as 2α does on J.
+h is the squared error of that one example. dh/dm and dh/db are its partial
+derivatives: each is the rate of change of h as only m, or only b, grows.
+
+J is half the mean of h over all the examples. So the partial derivative ∂J/∂w is half
+the mean of dh/dm = 2u·x, and ∂J/∂b is half the mean of dh/db = 2u. The half cancels
+the 2, which leaves (3) and (4). A loop on the mean squared error keeps the 2, so its
+learning rate α acts as 2α does on J.
 
 Some write-ups use the residual, target - y, in place of the error. Then du/dy = -1
 and u changes sign too, so the two minus signs cancel and the gradient is the same.

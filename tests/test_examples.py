@@ -7,6 +7,7 @@ import json
 import os
 import re
 import runpy
+import shutil
 import tempfile
 import unittest
 import warnings
@@ -122,7 +123,8 @@ class TestExamples(unittest.TestCase):
         source = (ROOT / "examples" / "check_your_code.py").read_text()
         source = source.replace("2 * m", "(2 * m)").replace("dj_dw = e", "dj_dw += e")
         source = re.sub(r"(alpha \* dj_dw\n).*\n", r"\1", source)
-        self.assertEqual(capture_stdout(exec, source, {}).count(" is correct"), 3)
+        output = capture_stdout(exec, source, {})
+        self.assertEqual(len(re.findall(r"(?m)^\w+ is correct\.$", output)), 3)
 
     def test_tour_runs_and_its_exercise_is_incorrect(self):
         self.assertLess(len(TOUR), 600_000)
@@ -173,7 +175,23 @@ class TestExamples(unittest.TestCase):
         self.assertGreater(attempted, 0)
 
     def test_readme_examples_pass(self):
+        shutil.copytree(ROOT / "examples", "examples")
         self.assert_doctests_pass(README)
+
+    def test_csv_example_reads_a_readers_own_file_and_does_not_modify_it(self):
+        [example] = re.findall(r"(?s)```pycon\n(>>> import csv.*?)```", README)
+        code = re.sub(
+            r"\w*/?\w+\.csv", "own.csv", doctest.script_from_examples(example)
+        )
+        for text in (
+            "size,price\n3,40\n4,\n5,60.5\n",
+            "\ufeffprice, size\r\n40, 3\r\n50, \r\n60.5, 5\r\n\r\n",
+        ):
+            Path("own.csv").write_bytes(text.encode())
+            namespace = {}
+            exec(code, namespace)
+            self.assertEqual((namespace["x"], namespace["y"]), ([3, 5], [40, 60.5]))
+            self.assertEqual(Path("own.csv").read_bytes(), text.encode())
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_check_page_examples_pass(self):

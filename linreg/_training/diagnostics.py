@@ -38,7 +38,7 @@ RECOMMENDED_ALPHA_FRACTION = 0.45
 # below CONVERGENCE_TOLERANCE over MAX_ITERATIONS.
 MAX_OFFSET_RATIO = 1e5
 
-# On z-scores max_alpha is 2.
+# The alpha that fit uses, and that advice gives, on z-scores. Their max_alpha is 2.
 STANDARDIZED_ALPHA = RECOMMENDED_ALPHA_FRACTION * 2
 
 DIVERGENCE_EFFECT = "Each step overshoots the minimum by more than the last."
@@ -287,7 +287,10 @@ def _count_recommended_iterations(
 
 
 def _round_up_iteration_count(count: int) -> int:
-    """Round count up to two significant digits, and to 2 so that it takes a plural."""
+    """Round count up to two significant digits, for "N iterations are enough".
+
+    The result is at least 2, so that the plural in that message is correct.
+    """
     return int(round_significant(max(count, 2), 2, ROUND_UP))
 
 

@@ -76,7 +76,9 @@ class CostHessian:
 
 
 class LeastSquaresSolution:
-    """The w and b of minimum cost, in closed form. Only diagnostics use them.
+    """The w and b of minimum cost, in closed form.
+
+    They give the iteration count, the summary and the plots, but never a run's result.
 
     A flat cost or a small gradient does not prove convergence if x is ill-conditioned.
     So the criterion is the RMS distance from the least-squares line: the root mean

@@ -5,6 +5,7 @@ contours are long, narrow ellipses. An alpha that is stable across them makes sl
 progress along them. On z-scores they are circles, so each step points at the minimum.
 """
 
+from linreg._training.diagnostics import STANDARDIZED_ALPHA
 from linreg._training.least_squares import Parameters, compute_mean_and_std
 from linreg._training.result import Descent
 from linreg._training.runner import run_descent
@@ -16,9 +17,8 @@ from linreg._utils.validation import (
     validate_nonconstant_x,
 )
 
-# On z-scores both eigenvalues are 1, so an iteration at this alpha multiplies the
-# distance from the minimum by 0.1. That gains one digit, and a float has at most 17.
-FIT_ALPHA = 0.9
+# On z-scores both eigenvalues are 1, so an iteration at STANDARDIZED_ALPHA multiplies
+# the distance from the minimum by 0.1. That gains a digit, and a float has at most 17.
 FIT_ITERATION_COUNT = 17
 
 
@@ -68,7 +68,9 @@ def fit(x: Numbers, y: Numbers) -> Descent:
     mean_y, _ = compute_mean_and_std("y", y)
     centered_y = [y_i - mean_y for y_i in y]
 
-    run = run_descent(z, centered_y, (0.0, 0.0), FIT_ALPHA, FIT_ITERATION_COUNT)
+    run = run_descent(
+        z, centered_y, (0.0, 0.0), STANDARDIZED_ALPHA, FIT_ITERATION_COUNT
+    )
 
     def unscale_parameters(w_z: float, b_z: float) -> Parameters:
         w = w_z / sigma
@@ -82,7 +84,7 @@ def fit(x: Numbers, y: Numbers) -> Descent:
         w,
         b,
         run.cost,
-        FIT_ALPHA,
+        STANDARDIZED_ALPHA,
         start,
         run.J_history,
         p_history,

@@ -14,7 +14,9 @@ type ArrayLike = Any
 PANDAS_MARKER_ATTRIBUTE = "reset_index"  # only pandas Series and DataFrames have it
 INTEGER_DTYPES = ("int", "uint")  # prefixes of their names
 
-MULTIPLE_COLUMNS_HINT = "linreg fits one variable, so drop any column of ones"
+MULTIPLE_COLUMNS_HINT = (
+    "linreg fits one variable, so select one column. It needs no column of ones"
+)
 SINGLE_ROW_HINT = "Flatten it, to give one number for each example"
 
 

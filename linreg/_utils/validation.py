@@ -39,7 +39,8 @@ DEFAULT_HINTS = ErrorHints()
 COLUMN_HINTS = ErrorHints(
     missing="Drop that row from both x and y (in pandas, dropna() the DataFrame)",
     sequence=MULTIPLE_COLUMNS_HINT,
-    text="Convert text with float(), and skip any header or empty cell",
+    text="Convert text with float(), and skip any header or empty cell. "
+    "Correct or drop any other row that float() rejects",
 )
 EXAMPLE_HINTS = ErrorHints(sequence="derive takes one example, so call it on each")
 PARAMETER_HINTS = ErrorHints(
@@ -87,10 +88,24 @@ def validate_column(name: str, values: object) -> list[float]:
     if floats is not None:
         return floats
     validate_not_datetime(name, values)  # only the pandas dtype shows a time zone
+    items = to_builtin(column)
+    if any(isinstance(item, str) for item in items):
+        # One cell such as '?' makes pandas read a column as text, so cite that cell.
+        for i, item in enumerate(items):
+            if not _is_accepted_by_float(item):
+                validate_scalar(f"{name}[{i}]", item, COLUMN_HINTS)
     return [
         validate_scalar(f"{name}[{i}]", item, COLUMN_HINTS)
-        for i, item in enumerate(to_builtin(column))
+        for i, item in enumerate(items)
     ]
+
+
+def _is_accepted_by_float(item: ArrayLike) -> bool:
+    try:
+        float(item)
+    except TypeError, ValueError, OverflowError:
+        return False
+    return True
 
 
 def _collect_items(name: str, values: object) -> list[object]:

@@ -107,7 +107,7 @@ class Worksheet:
 
         parts = [formula.format_map(names), substitution.format_map(operands), value]
         cells = [f"= {part}" if part else "" for part in parts]
-        self._text_lines.append(Equation(label, name, *cells))
+        self._text_lines.append(Equation(label.ljust(MIN_LABEL_WIDTH), name, *cells))
 
         latex_parts = [
             latex.format_formula(formula, names, self._symbols),
@@ -144,7 +144,6 @@ class Worksheet:
     def __repr__(self) -> str:
         equations = [line for line in self._text_lines if isinstance(line, Equation)]
         widths = _measure_column_widths(equations)
-        widths[0] = max(widths[0], MIN_LABEL_WIDTH)
         lines = []
         for line in self._text_lines:
             if isinstance(line, Equation):

@@ -73,7 +73,9 @@ def perturb_argument(arguments: CallArguments, role: Role) -> CallArguments:
         case Role.ALPHA:
             return arguments._replace(alpha=2 * arguments.alpha)
         case Role.NUM_ITERS:
-            return set_num_iters(arguments, 1)  # a stopping rule would hide an increase
+            return copy_with_num_iters(
+                arguments, 1
+            )  # a stopping rule would hide an increase
 
 
 def _scale_by_index(values: list[float]) -> list[float]:
@@ -81,8 +83,8 @@ def _scale_by_index(values: list[float]) -> list[float]:
     return [factor * value for factor, value in enumerate(values, start=2)]
 
 
-def set_num_iters(arguments: CallArguments, num_iters: int) -> CallArguments:
-    """Return arguments with this num_iters, which may be below 10."""
+def copy_with_num_iters(arguments: CallArguments, num_iters: int) -> CallArguments:
+    """Return a copy of arguments with this num_iters, which may be below 10."""
     return arguments._replace(num_iters=SmallIterationCount(num_iters))
 
 

@@ -8,7 +8,7 @@ from linreg.check.cases import (
     INTEGER_DATA_CASE,
     TEST_CASES,
     CallArguments,
-    set_num_iters,
+    copy_with_num_iters,
 )
 from linreg.check.comparison import all_close, find_mismatches, is_close
 from linreg.check.execution import BoundFunction, CallResult
@@ -173,10 +173,10 @@ def _iter_descent_candidates(trial: CompletedTrial) -> Iterator[DescentMutations
 def _match_first_step(trial: CompletedTrial) -> tuple[list[Mutations], list[Mutations]]:
     """Return the mutation sets that reproduce the first update of w, and of b."""
     arguments = trial.results[TEST_CASES.index(INTEGER_DATA_CASE)].arguments
-    step = trial.function.call_with_copies(set_num_iters(arguments, 1))
+    step = trial.function.call_with_copies(copy_with_num_iters(arguments, 1))
     if isinstance(step, CallResult) and step.outputs == [arguments.w, arguments.b]:
         # The loop may run one iteration too few.
-        step = trial.function.call_with_copies(set_num_iters(arguments, 2))
+        step = trial.function.call_with_copies(copy_with_num_iters(arguments, 2))
     if not isinstance(step, CallResult):
         return [], []
 
@@ -230,7 +230,7 @@ def format_expression_diff(
     prefix = ""
     if spec is DESCENT_SPEC:
         # After the first iteration, a mistake in w also affects b.
-        arguments = set_num_iters(arguments, 1)
+        arguments = copy_with_num_iters(arguments, 1)
         prefix = "in iteration 1, "
 
     result = function.call_with_copies(trace_arguments(arguments))

@@ -42,7 +42,11 @@ class FunctionSpec(NamedTuple):
 
     @property
     def recognized_roles(self) -> RoleSequence:
-        """The roles matched by name. A step's include num_iters, so epochs is not b."""
+        """The roles that parameter names are matched against.
+
+        For a step they include num_iters, although a step does not take it. Otherwise
+        a loop's parameter such as epochs would be bound to a free role such as b.
+        """
         return DESCENT_ROLES if self.updates_parameters else self.roles
 
 

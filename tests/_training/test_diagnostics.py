@@ -208,6 +208,18 @@ class TestRecommendations(unittest.TestCase):
             self.assertFalse(summary.recommends_centering)
         self.assertTrue(fit(x, y).converged)
 
+    def test_only_fit_is_recommended_for_a_large_offset(self):
+        for alpha in 1e-5, 1:
+            summary = summarize_run([1, 2, 3], [5e8 + 1, 5e8 + 2, 5e8 + 4], 0, 0, alpha)
+            self.assertIsNone(summary.recommended_alpha)
+            self.assertIn(". Call fit(x, y).", summary.text)
+
+    def test_large_alpha_gets_no_fix_at_the_minimum_or_for_a_constant_x(self):
+        for x, start in (X, (200, 100)), ([2, 2], (0, 0)):
+            summary = summarize_run(x, Y, *start, 0.8, 3)
+            self.assertEqual(summary.causes, {Cause.ALPHA_TOO_LARGE})
+            self.assertFalse(summary.recommends_fit)
+
     def test_fit_without_centering_is_recommended_only_if_it_converges(self):
         rng = random.Random(5)
         counts = Counter()

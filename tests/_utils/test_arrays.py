@@ -1,5 +1,6 @@
 """Input in NumPy, pandas and polars containers."""
 
+import io
 import unittest
 import warnings
 from datetime import date
@@ -71,7 +72,7 @@ class TestNumPyInput(InputTestCase):
 
     def test_invalid_shape_is_rejected(self):
         for values, error_type, pattern in [
-            (np.ones((2, 2)), ValueError, rf"{SHAPE_PATTERN} \(2, 2\).*column of ones"),
+            (np.ones((2, 2)), ValueError, rf"{SHAPE_PATTERN} \(2, 2\).*select one col"),
             (np.ones((1, 3)), ValueError, rf"{SHAPE_PATTERN} \(1, 3\)\. Flatten"),
             (np.ones(0), ValueError, EMPTY_PATTERN),
             (np.array(1.0), TypeError, NOT_A_SEQUENCE_PATTERN),
@@ -90,6 +91,11 @@ class TestPandasInput(InputTestCase):
             self.assert_equivalent(series.copy, FLOATS)
             self.assert_equivalent(series.to_frame, FLOATS)
         self.assert_equivalent(lambda: pd.Index(FLOATS), FLOATS)
+
+    def test_column_read_as_text_is_rejected_at_its_marker(self):
+        frame = pd.read_csv(io.StringIO("horsepower\n130\n165\n?\n150\n"))
+        for values in frame, frame["horsepower"]:
+            self.assert_rejected(values, TypeError, r"\[2\] .* got str '\?'")
 
     def test_predict_and_standardize_return_float64_arrays_for_array_input(self):
         small = np.array(FLOATS, "uint8")

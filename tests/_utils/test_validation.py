@@ -69,11 +69,16 @@ class TestValidInput(InputTestCase):
 
 
 class TestImport(unittest.TestCase):
-    def test_import_loads_no_package_and_defers_check_and_plots(self):
+    def test_import_loads_no_package_and_defers_check(self):
         code = "import sys, linreg; print(*sys.modules)"
         modules = subprocess.check_output([sys.executable, "-c", code], text=True)
         self.assertIn("linreg.cost", modules)
-        self.assertNotRegex(modules, "numpy|pandas|linreg.check|linreg._plotting")
+        self.assertNotRegex(modules, "numpy|pandas|linreg.check")
+
+    def test_misspelled_plot_name_gets_a_suggestion(self):
+        command = sys.executable, "-E", "-c", "from linreg import plot_decent"
+        process = subprocess.run(command, capture_output=True, text=True)
+        self.assertRegex(process.stderr, "Did you mean.*plot_descent")
 
 
 class TestInvalidInput(InputTestCase):
@@ -88,6 +93,14 @@ class TestInvalidInput(InputTestCase):
     def test_value_that_is_not_a_real_number_is_rejected(self):
         for value in "2", b"2", 2j, date(2020, 1, 1), timedelta(1):
             self.assert_rejected([1, value], TypeError, rf"\[1\]{NOT_A_NUMBER_PATTERN}")
+
+    def test_text_column_error_names_the_first_cell_that_float_rejects(self):
+        for values, error_type, pattern in [
+            (["130", math.nan, "?", "NA"], TypeError, r"\[2\] .* got str '\?'"),
+            (["130", None], ValueError, rf"\[1\]{MISSING_PATTERN}"),
+            (["130", "165"], TypeError, r"\[0\] .* got str '130'"),
+        ]:
+            self.assert_rejected(values, error_type, pattern)
 
     def test_unordered_collection_or_scalar_is_rejected(self):
         for values in {1, 2}, frozenset(X), {1: 1, 2: 2}, "12", b"12", 2, None:
@@ -175,7 +188,8 @@ class TestErrorMessages(unittest.TestCase):
             (
                 {"x": ["size", "1"]},
                 "x[0] must be a number, got str 'size'. "
-                "Convert text with float(), and skip any header or empty cell",
+                "Convert text with float(), and skip any header or empty cell. "
+                "Correct or drop any other row that float() rejects",
             ),
             (
                 {"y": [1, math.nan]},
@@ -185,7 +199,8 @@ class TestErrorMessages(unittest.TestCase):
             (
                 {"x": [[1, 2], [1, 4]]},
                 "x[0] must be one number, got 2 values, [1, 2]. "
-                "linreg fits one variable, so drop any column of ones",
+                "linreg fits one variable, so select one column. "
+                "It needs no column of ones",
             ),
             (
                 {"x": [0, -2e-200]},

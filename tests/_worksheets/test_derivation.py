@@ -1,6 +1,9 @@
+import inspect
 import random
+import re
 import unittest
 
+from linreg import chain_rule
 from linreg.chain_rule import derive
 from tests._worksheets.worksheet_parser import evaluate_exactly, parse_equations
 
@@ -94,3 +97,53 @@ class TestDerivationWorksheet(unittest.TestCase):
     def test_latex_shows_exponents_as_powers_of_ten(self):
         latex = derive(x=2e-7, target=0, m=1, b=0)._repr_latex_()
         self.assertIn(r"(2 \times 10^{-7})^2 = 4 \times 10^{-14}", latex)
+
+
+class TestEditedDerivation(unittest.TestCase):
+    def derive_with_edits(self, *edits):
+        """Run an edited copy of chain_rule.py, as a notebook cell does."""
+        source = inspect.getsource(chain_rule)
+        for pattern, replacement in edits:
+            source = re.sub(pattern, replacement, source)
+        namespace = {"__name__": "__main__"}
+        exec(source, namespace)
+        return namespace["derive"](2, 500, 3, 4)
+
+    def assert_shows_stored_values(self, d):
+        first, second, *lines = repr(d).splitlines()
+        self.assertEndsWith(f"{first} {second}", "so the formulas are left out.")
+        rows = [line.replace("/", "_").split(" = ") for line in lines]
+        self.assertEqual({name: float(value) for name, value in rows}, vars(d))
+        for line in lines:
+            self.assertIn(rf"\text{{{line}}}", d._repr_latex_())
+
+    def test_residual_form_shows_its_own_values(self):
+        d = self.derive_with_edits(
+            ("u = y - target", "u = target - y"), ("du_dy = 1.0", "du_dy = -1.0")
+        )
+        self.assert_shows_stored_values(d)
+        for line in "u = 490", "du/dy = -1", "dh/du = 980", "dh/dm = -1960":
+            self.assertIn(line, repr(d).splitlines())
+
+    def test_edit_of_any_one_formula_is_detected(self):
+        for name in "y u h dy_dm dy_db du_dy dh_du dh_dy dh_dm dh_db".split():
+            with self.subTest(name):
+                edit = f"(?m)^    {name} = ", f"    {name} = 1e-6 + "
+                self.assert_shows_stored_values(self.derive_with_edits(edit))
+
+    def test_renamed_input_is_shown(self):
+        self.assert_shows_stored_values(self.derive_with_edits((r"\bm\b", "w")))
+
+    def test_equivalent_edit_keeps_the_formulas(self):
+        d = self.derive_with_edits((r"dh_dy \* dy_dm", "2 * x * u"))
+        self.assertEqual(repr(d), repr(derive(2, 500, 3, 4)))
+
+    def test_unedited_derivation_keeps_the_formulas_at_any_rounding_error(self):
+        rng = random.Random(6)
+        for _ in range(1000):
+            exponents = rng.choice([(-1, 1), (-12, 12), (-323, 24)])
+            x, m, b = (rng.gauss(0, 1) * 10 ** rng.uniform(*exponents) for _ in "xmb")
+            b = rng.choice([b, -m * x, round(b, 1)])
+            target = (m * x + b) * (1 + rng.choice([0, 2e-16, 1e-12, -1, 2]))
+            d = derive(x, target, m, b)
+            self.assertEqual(len(parse_equations(d)), 7, vars(d))

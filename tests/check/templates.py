@@ -13,7 +13,7 @@ from tests.reference import generate_data
 
 LOOP = {
     "cost": """
-def mine(x, y, w, b):
+def user_function(x, y, w, b):
     m = len(x)
     total = 0
     for i in range(m):
@@ -22,7 +22,7 @@ def mine(x, y, w, b):
     return 1 / (2 * m) * total
 """,
     "gradient": """
-def mine(x, y, w, b):
+def user_function(x, y, w, b):
     m = len(x)
     dw = db = 0
     for i in range(m):
@@ -32,7 +32,7 @@ def mine(x, y, w, b):
     return dw / m, db / m
 """,
     "descent": """
-def mine(x, y, w_in, b_in, alpha, num_iters):
+def user_function(x, y, w_in, b_in, alpha, num_iters):
     m = len(x)
     w, b = w_in, b_in
     for step in range(num_iters):
@@ -48,18 +48,18 @@ def mine(x, y, w_in, b_in, alpha, num_iters):
 }
 TERSE = {
     "cost": """
-def mine(xs, ys, slope, shift):
+def user_function(xs, ys, slope, shift):
     pairs = [(slope * p + shift, q) for p, q in zip(xs, ys)]
     return sum([(f - q) ** 2 for f, q in pairs]) / len(xs) / 2
 """,
     "gradient": """
-def mine(xs, ys, slope, shift):
+def user_function(xs, ys, slope, shift):
     rows = [(slope * p + shift, q, p) for p, q in zip(xs, ys)]
     terms = [(f - q) * p for f, q, p in rows], [(f - q) for f, q, p in rows]
     return [sum(t) / len(xs) for t in terms]
 """,
     "descent": """
-def mine(xs, ys, w, b, cost_function, gradient_function, rate, n):
+def user_function(xs, ys, w, b, cost_function, gradient_function, rate, n):
     start, costs = (w, b), []
     g = h = 0
     while len(costs) < n:
@@ -298,10 +298,10 @@ def get_expected_ids(mistake_id):
 
 
 def compile_function(source, **namespace):
-    """Return the function `mine` that source defines, with namespace as globals."""
+    """Return the user_function that source defines, with namespace as globals."""
     namespace["reduce"] = reduce
     exec(source, namespace)
-    return namespace["mine"]
+    return namespace["user_function"]
 
 
 def check_source(kind, source, **namespace):

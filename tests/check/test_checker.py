@@ -121,10 +121,10 @@ class TestUnusedParameters(unittest.TestCase):
         self.assert_unused(report, "slope")
 
     def test_effect_on_one_test_case_counts_as_use(self):
-        def mine(x, y, w, b):  # only the last test case has a negative b
+        def user_function(x, y, w, b):  # only the last test case has a negative b
             return compute_cost(x, y, w, min(b, 0)) + 1
 
-        self.assertEqual(check.cost(mine).mistakes, ("other-mistake",))
+        self.assertEqual(check.cost(user_function).mistakes, ("other-mistake",))
 
     def test_stopping_rule_does_not_hide_the_effect_of_num_iters(self):
         stop_early = "    return", "        if step == 2: break\n    return"
@@ -138,13 +138,13 @@ class TestUnusedParameters(unittest.TestCase):
 
 class TestConfirmation(unittest.TestCase):
     def test_input_modified_under_only_the_second_binding_is_reported(self):
-        def mine(x, y, p, q):
+        def user_function(x, y, p, q):
             cost = compute_cost(x, y, q, p)
             if q == 5:  # the w of a test case
                 y[0] = 0
             return cost
 
-        report = check.cost(mine)
+        report = check.cost(user_function)
         self.assertEqual(report.mistakes, ("changes-data",))
         self.assertIn("p as b, q as w", repr(report))
 
@@ -265,14 +265,14 @@ class TestStoppingRules(unittest.TestCase):
     def test_timeout_in_the_repeated_call_is_not_nondeterminism(self):
         calls = []
 
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             calls.append(x)
             while len(calls) > 3:  # one call for each test case
                 pass
             return 1
 
         with patch_fast_clock():
-            report = check.cost(mine)
+            report = check.cost(user_function)
         self.assertEqual((report.mistakes, is_timeout(report)), (("raises",), True))
 
 
@@ -309,9 +309,9 @@ class TestInconclusiveResults(unittest.TestCase):
 
     def test_global_total_is_nondeterministic(self):
         source = apply_edits(LOOP["cost"], ("total = 0", "global total"))
-        mine = compile_function(source, total=0)
+        user_function = compile_function(source, total=0)
         for _ in range(2):
-            self.assert_inconclusive(check.cost(mine), self.NONDETERMINISM)
+            self.assert_inconclusive(check.cost(user_function), self.NONDETERMINISM)
 
     def test_exception_in_the_repeated_call_is_nondeterministic(self):
         results = [1, 2, 3]  # one for each test case

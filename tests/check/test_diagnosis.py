@@ -332,13 +332,13 @@ class TestHiddenMistakes(unittest.TestCase):
         def compute_gradient_without_b(x, y, w, b):
             return compute_gradient(x, y, w, 0)
 
-        mine = partial(
+        user_function = partial(
             compile_function(TERSE["descent"]),
             gradient_function=compute_gradient_without_b,
         )
-        self.assertEqual(check.descent(mine).mistakes, ("no-b",))
+        self.assertEqual(check.descent(user_function).mistakes, ("no-b",))
         self.assertTrue(
-            check.descent(partial(mine, gradient_function=compute_gradient))
+            check.descent(partial(user_function, gradient_function=compute_gradient))
         )
 
     def test_lookup_of_an_example_by_value_is_incorrect(self):
@@ -348,24 +348,24 @@ class TestHiddenMistakes(unittest.TestCase):
                 self.assertEqual(report.mistakes, ("other-mistake",))
 
     def test_consumed_lists_give_changes_data(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             m, total = len(x), 0
             while x:
                 total += (y.pop() - b - w * x.pop()) ** 2
             return total / (2 * m)
 
         x, y = [1, 2], [3, 5]
-        self.assertEqual(check.cost(mine, x, y).mistakes, ("changes-data",))
+        self.assertEqual(check.cost(user_function, x, y).mistakes, ("changes-data",))
         self.assertEqual((x, y), ([1, 2], [3, 5]))
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_modified_array_gives_changes_data(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             error = y
             error -= w * x + b
             return np.mean(error**2) / 2
 
-        report = check.cost(mine)
+        report = check.cost(user_function)
         self.assertEqual((bool(report), report.mistakes), (False, ("changes-data",)))
 
     @unittest.skipUnless(np, "needs NumPy")

@@ -94,12 +94,12 @@ class TestExpressions(unittest.TestCase):
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_expression_survives_numpy_operations(self):
-        for mine, text in [
+        for user_function, text in [
             (lambda x, y, w, b: np.sum(w * x + b - y) ** 2 / 6, "y[2]))**2/6"),
             (lambda x, y, w, b: np.mean(abs(w * x - y)), "abs(w*x[2] - y[2]))/3"),
             (lambda x, y, w, b: (w * x + b) @ y, "(w*x[1] + b)*y[1]"),
         ]:
-            self.assertIn(text, parse_expressions(check.cost(mine))["J"])
+            self.assertIn(text, parse_expressions(check.cost(user_function))["J"])
 
     def test_lost_or_overlong_expression_is_omitted(self):
         fixed_count = apply_edits(LOOP["descent"], ("range(num_iters)", "range(50)"))
@@ -127,14 +127,14 @@ class TestExpressions(unittest.TestCase):
 
         comparison_count = 0
         for _ in range(150):
-            mine = eval(f"lambda x, y, w, b: {generate_expression(3)}")
-            for text in parse_expressions(check.cost(mine)).values():
+            user_function = eval(f"lambda x, y, w, b: {generate_expression(3)}")
+            for text in parse_expressions(check.cost(user_function)).values():
                 # New inputs, so that missing parentheses cannot pass by chance.
                 arguments = [1.37], [0, -4.21], 2.83, 0.59
                 reparsed = eval(f"lambda x, y, w, b: {text}")
                 with suppress(ZeroDivisionError):
                     self.assertAlmostEqual(
-                        reparsed(*arguments), mine(*arguments), 4, text
+                        reparsed(*arguments), user_function(*arguments), 4, text
                     )
                     comparison_count += 1
         self.assertGreater(comparison_count, 100)

@@ -110,7 +110,8 @@ class TestFailureHints(unittest.TestCase):
             ("'%f' % f", ARRAY_HINT),
             ("f'{f:.2f}'", ARRAY_HINT),
         ]:
-            source = f"def mine(x, y, w, b): f = w * x.iloc[:] + b; return {expression}"
+            body = f"f = w * x.iloc[:] + b; return {expression}"
+            source = f"def user_function(x, y, w, b): {body}"
             with self.subTest(expression):
                 self.assert_hints(check_source("cost", source, math=math), hint)
 

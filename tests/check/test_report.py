@@ -33,7 +33,7 @@ class TestCorrectReport(ReportTestCase):
     def test_descent_report_states_what_was_compared(self):
         self.assert_lines(
             check_source("descent", apply_edits(LOOP["descent"], *ZERO_START_EDITS)),
-            "mine is correct.",
+            "user_function is correct.",
             "check compared w and b, but no histories, on synthetic data.",
             "check assumed that it starts from w = 0, b = 0, and returns w, b.",
             "It ran 10 or 20 iterations, so any stopping rule is untested.",
@@ -48,12 +48,12 @@ class TestCorrectReport(ReportTestCase):
         step = compile_function(apply_edits(LOOP["descent"], *SINGLE_STEP_EDITS))
         self.assert_lines(
             check.step(step),
-            "mine is correct.",
+            "user_function is correct.",
             "check compared w and b on synthetic data.",
         )
         self.assert_lines(
             check.step(step, X, Y),
-            "mine is correct.",
+            "user_function is correct.",
             "check compared w and b on synthetic data and on your data.",
             "On your x, its learning rate must be below 0.583. "
             "If that is slow, standardize x.",
@@ -76,13 +76,18 @@ class TestOtherCostReport(ReportTestCase):
     def test_report_has_its_exact_text(self):
         self.assert_lines(
             check_source("cost", inject_mistakes(LOOP, "cost", ["doubled"])),
-            "mine is correct for a different cost function, the mean squared error "
-            "(MSE). Divide its result by 2 to get J.",
+            "user_function is correct for a different cost function, "
+            "the mean squared error (MSE). Divide its result by 2 to get J.",
             "check compared J on synthetic data.",
             "If you meant to use J:",
             "- there is an extra factor of 2. "
             "Does J divide by 2*m, and the gradient by m?",
         )
+
+    def test_gradient_report_says_to_divide_both_results(self):
+        source = inject_mistakes(LOOP, "gradient", ["doubled"])
+        expected = "Divide its results by 2 to get the gradient of J."
+        self.assertIn(expected, repr(check_source("gradient", source)))
 
     def test_step_report_says_to_divide_the_step(self):
         source = inject_mistakes(LOOP, "descent", ["doubled"])
@@ -116,7 +121,7 @@ class TestIncorrectReport(ReportTestCase):
         # The errors are -19, 9 and 18, so the terms of dj_dw are -38, 36 and 126.
         self.assert_lines(
             check_source("gradient", apply_edits(LOOP["gradient"], ("dw +=", "dw ="))),
-            "mine is incorrect.",
+            "user_function is incorrect.",
             f"{FIRST_CALL} it returns:",
             "    dj_dw = 42, expected 41.33333",
             "- dj_dw: only the last example is used. Is the += outside the loop, or "
@@ -160,10 +165,14 @@ class TestIncorrectReport(ReportTestCase):
         for length in "len(x)", "x.shape[0]", "x.values.size":
             for edit in edits:
                 source = apply_edits(LOOP["cost"], ("len(x)", length), edit)
-                namespace = {"mine": compile_function(source), "np": np, "pd": pd}
+                namespace = {
+                    "user_function": compile_function(source),
+                    "np": np,
+                    "pd": pd,
+                }
                 report = check_source("cost", source)
                 try:
-                    J = eval(f"mine({parse_call(report)})", namespace)
+                    J = eval(f"user_function({parse_call(report)})", namespace)
                 except Exception as error:
                     self.assertIn(
                         f"raises {type(error).__name__}: {error}", repr(report)
@@ -179,12 +188,15 @@ class TestIncorrectReport(ReportTestCase):
             ("descent", flipped_descent),
             ("descent", inject_mistakes(TERSE, "descent", ["sign"])),  # has callbacks
             ("descent", apply_edits(flipped_descent, *ZERO_START_EDITS)),
-            ("step", "def mine(c, m, ys, xs, lr): return c + lr, m * xs[0] + ys[0]"),
+            (
+                "step",
+                "def user_function(c, m, ys, xs, lr): return c + lr, m * xs[0] + ys[0]",
+            ),
             ("gradient", inject_mistakes(TERSE, "gradient", ["sign"])),
         ]:
             report = check_source(kind, source)
-            namespace = {"mine": compile_function(source), "linreg": linreg}
-            outputs = eval(f"mine({parse_call(report)})", namespace)[:2]
+            namespace = {"user_function": compile_function(source), "linreg": linreg}
+            outputs = eval(f"user_function({parse_call(report)})", namespace)[:2]
             reported = [actual for actual, _ in parse_mismatches(report).values()]
             self.assertCountEqual(
                 reported, [float(f"{value:.7g}") for value in outputs]
@@ -194,22 +206,24 @@ class TestIncorrectReport(ReportTestCase):
 class TestNoResultReport(ReportTestCase):
     def test_exception_report_has_its_exact_text(self):
         self.assert_lines(
-            check_source("gradient", "def mine(x, y, w, b): return 1 / 0"),
-            "mine gave no result.",
+            check_source("gradient", "def user_function(x, y, w, b): return 1 / 0"),
+            "user_function gave no result.",
             "With x = [2.0, 4.0, 7.0], y = [31.0, 13.0, 19.0], w = 5.0, b = 2.0 it "
             "raises ZeroDivisionError: division by zero",
-            "    in mine, line 1",
+            "    in user_function, line 1",
         )
 
     def test_timeout_report_has_its_exact_text(self):
         with patch_fast_clock():
-            report = check_source("cost", "def mine(x, y, w, b):\n  while True: w += 1")
+            report = check_source(
+                "cost", "def user_function(x, y, w, b):\n  while True: w += 1"
+            )
         self.assert_lines(
             report,
-            "mine gave no result.",
+            "user_function gave no result.",
             f"{FIRST_CALL} it times out after a second. "
             "Does it have an infinite loop, or is it only slow?",
-            "    in mine, line 2",
+            "    in user_function, line 2",
         )
 
     def test_bad_return_report_has_its_exact_text(self):
@@ -238,7 +252,7 @@ class TestInconclusiveReport(ReportTestCase):
         self.assertEqual(
             lines,
             [
-                "The check of mine is inconclusive: "
+                "The check of user_function is inconclusive: "
                 "the same call gives different results.",
                 f"{FIRST_CALL}:",
                 "    the first time, it returns 127.6667",
@@ -251,7 +265,8 @@ class TestInconclusiveReport(ReportTestCase):
         source = apply_edits(LOOP["descent"], *ZERO_START_EDITS, ("0, 0", "1, 1"))
         self.assert_lines(
             check_source("descent", source),
-            "The check of mine is inconclusive: its initial w and b are unknown.",
+            "The check of user_function is inconclusive: "
+            "its initial w and b are unknown.",
             "Its results are not those expected from w = 0, b = 0. "
             "It may start elsewhere, scale x, or have a mistake.",
             "Add w and b as parameters, start from them, and scale x outside it.",
@@ -261,12 +276,12 @@ class TestInconclusiveReport(ReportTestCase):
 class TestUserDataReport(ReportTestCase):
     def test_failure_on_standardized_data_has_its_exact_text(self):
         # x and y become [-1, 1] and [1, -1]. Sorting y makes the errors 2.75 and -0.25.
-        def mine(x, y, slope, b):
+        def user_function(x, y, slope, b):
             return compute_cost(x, sorted(y) if x == [-1, 1] else y, slope, b)
 
         self.assertEqual(
-            repr(check.cost(mine, [2010, 2020], [500, 300])),
-            "mine fails on your data. On synthetic data it is correct.\n"
+            repr(check.cost(user_function, [2010, 2020], [500, 300])),
+            "user_function fails on your data. On synthetic data it is correct.\n"
             "check compared J on synthetic data and on your data.\n"
             "With your x and y standardized, slope = -0.5, b = 1.25 it returns:\n"
             "    J = 1.90625, expected 0.90625\n"
@@ -278,9 +293,9 @@ class TestUserDataReport(ReportTestCase):
         frame = pd.DataFrame(
             {"hours": [1.0, None, 4.0], "score": [52, 60, 71]}
         ).dropna()
-        mine = compile_function(LOOP["cost"])
+        user_function = compile_function(LOOP["cost"])
         self.assertEndsWith(
-            repr(check.cost(mine, frame[["hours"]], frame["score"])),
+            repr(check.cost(user_function, frame[["hours"]], frame["score"])),
             "Any of these properties of your data may be the cause:\n"
             "- x has type pandas.DataFrame, not list.\n"
             "- x has shape (2, 1), not (2,).\n"

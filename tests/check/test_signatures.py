@@ -19,7 +19,7 @@ from tests.check.templates import (
 from tests.optional_packages import np
 
 DESCENT_TEMPLATE = """
-def mine({parameters}):
+def user_function({parameters}):
     W, B = {start}
     last = math.inf
     for i in range({count}):
@@ -32,16 +32,18 @@ def mine({parameters}):
 PRINT_EVERY_TENTH = "if i % (epochs // 10) == 0: print(f'{W:.2f}', round(B, 2))"
 
 ANNOTATED_SOURCE = """
-def mine(x: np.ndarray, y: calls.append(1), w=0, *, b: "int" | None = 0) -> List[float]:
+def user_function(
+    x: np.ndarray, y: calls.append(1), w=0, *, b: "int" | None = 0
+) -> List[float]:
     return compute_cost(x, y, w, b)
 
 class Model:
     def __call__(self, x: np.ndarray, y: calls.append(1), w, b):
-        return mine(x, y, w, b=b)
+        return user_function(x, y, w, b=b)
 
-@wraps(mine)
+@wraps(user_function)
 def decorated(*args, **kwargs):
-    return mine(*args, **kwargs)
+    return user_function(*args, **kwargs)
 """
 
 
@@ -77,17 +79,17 @@ class TestParameterBinding(unittest.TestCase):
             ("x, y, p, q, weights=None", "x, y, p, q"),
         ]:
             with self.subTest(parameters):
-                mine = eval(f"lambda {parameters}: compute_cost({arguments})")
-                self.assertTrue(check.cost(mine))
+                user_function = eval(f"lambda {parameters}: compute_cost({arguments})")
+                self.assertTrue(check.cost(user_function))
 
     def test_annotations_are_never_evaluated(self):
         namespace = {"calls": [], "compute_cost": compute_cost, "wraps": wraps}
         exec(ANNOTATED_SOURCE, namespace)
-        mine = namespace["mine"]
+        user_function = namespace["user_function"]
         model = namespace["Model"]()
         for function in (
-            mine,
-            partial(mine, b=1),
+            user_function,
+            partial(user_function, b=1),
             namespace["decorated"],
             model,
             model.__call__,
@@ -97,8 +99,8 @@ class TestParameterBinding(unittest.TestCase):
 
     def test_recognized_name_used_in_the_other_role_is_incorrect(self):
         for w, b in ("coef", "intercept"), ("p", "intercept"), ("k", "b"), ("m", "q"):
-            mine = eval(f"lambda x, y, {w}, {b}: compute_cost(x, y, {b}, {w})")
-            self.assertEqual(check.cost(mine).mistakes, ("other-mistake",))
+            user_function = eval(f"lambda x, y, {w}, {b}: compute_cost(x, y, {b}, {w})")
+            self.assertEqual(check.cost(user_function).mistakes, ("other-mistake",))
 
     def test_optional_parameter_keeps_its_default_if_no_role_is_free(self):
         for option in "print_iter=100", "decay_rate=0", "weight_decay=0", "momentum=0":
@@ -111,20 +113,20 @@ class TestParameterBinding(unittest.TestCase):
                 ("x, y, w, b, lr", "w, b", "1"),
             ]:
                 with self.subTest(parameters, option=option):
-                    mine = make_descent(
+                    user_function = make_descent(
                         f"{parameters}, {option}",
                         start,
                         count=count,
                         statement=assertion,
                     )
                     check_function = check.step if count == "1" else check.descent
-                    self.assertTrue(check_function(mine))
+                    self.assertTrue(check_function(user_function))
 
     def test_required_parameter_has_priority_over_an_optional_name_match(self):
-        def mine(x, y, w, b, a, n, decay_rate=0, log_steps=5):
+        def user_function(x, y, w, b, a, n, decay_rate=0, log_steps=5):
             return linreg.gradient_descent(x, y, w, b, a / (1 + decay_rate), n)
 
-        self.assertTrue(check.descent(mine))
+        self.assertTrue(check.descent(user_function))
 
     def test_optional_parameter_with_a_role_is_tested(self):
         ignores_start = make_descent("x, y, lr, epochs, w_init=0, b_init=0", "0, 0")
@@ -137,10 +139,10 @@ class TestParameterBinding(unittest.TestCase):
         self.assertTrue(check.descent(make_descent("x, y, w, b, lr, epochs=0", "w, b")))
 
     def test_result_order_follows_the_parameter_order(self):
-        def mine(theta0, theta1, x, y):
+        def user_function(theta0, theta1, x, y):
             return compute_gradient(x, y, theta1, theta0)[::-1]
 
-        self.assertTrue(check.gradient(mine))
+        self.assertTrue(check.gradient(user_function))
         report = check.gradient(lambda b, m, x, y: compute_gradient(x, y, m, b))
         self.assertEqual(report.mistakes, ("swapped",))
 
@@ -187,7 +189,9 @@ class TestCallbacks(unittest.TestCase):
             "gradient_function, xs, ys, w, b, rate, n, *, cost_function",
             "xs, ys, w, b, rate, n, loud=0, cost_function=None, gradient_function=None",
         ]:
-            self.assertTrue(check_source("descent", f"def mine({parameters}):\n{body}"))
+            self.assertTrue(
+                check_source("descent", f"def user_function({parameters}):\n{body}")
+            )
 
     def test_failing_report_states_only_a_gradient_that_check_passed(self):
         pattern = "gradient as gradient_function.*dj_dw, dj_db"
@@ -195,8 +199,10 @@ class TestCallbacks(unittest.TestCase):
         raising = apply_edits(TERSE["descent"], ("g, h = grad", "g, h, k = grad"))
         for source in swapped, raising:
             self.assertRegex(repr(check_source("descent", source)), pattern)
-        mine = partial(compile_function(swapped), gradient_function=compute_gradient)
-        self.assertNotRegex(repr(check.descent(mine)), pattern)
+        user_function = partial(
+            compile_function(swapped), gradient_function=compute_gradient
+        )
+        self.assertNotRegex(repr(check.descent(user_function)), pattern)
 
 
 class TestUnsupportedSignatures(unittest.TestCase):
@@ -290,15 +296,19 @@ class TestUnsupportedSignatures(unittest.TestCase):
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_lambda_adapts_an_array_of_points(self):
-        def mine(b, m, points, rate):
+        def user_function(b, m, points, rate):
             dm, db = compute_gradient(points[:, 0], points[:, 1], m, b)
             return [b - rate * db, m - rate * dm]
 
-        self.assertIn("lambda x, y, w, b, alpha:", self.get_error("step", mine))
+        self.assertIn(
+            "lambda x, y, w, b, alpha:", self.get_error("step", user_function)
+        )
         self.assertTrue(
-            check.step(lambda x, y, b, m, lr: mine(b, m, np.column_stack([x, y]), lr))
+            check.step(
+                lambda x, y, b, m, lr: user_function(b, m, np.column_stack([x, y]), lr)
+            )
         )
 
     def test_descent_with_a_fixed_iteration_count_is_rejected(self):
-        mine = make_descent("x, y, w, b, lr", "w, b", count="1000")
-        self.assertIn("no num_iters", self.get_error("descent", mine))
+        user_function = make_descent("x, y, w, b, lr", "w, b", count="1000")
+        self.assertIn("no num_iters", self.get_error("descent", user_function))

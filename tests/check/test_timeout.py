@@ -63,10 +63,10 @@ logging.warning("after")
 
 
 def load_function(directory, source):
-    """Write source to homework.py in directory, and return its function `mine`."""
+    """Write source to homework.py in directory, and return its user_function."""
     path = Path(directory, "homework.py")
     path.write_text(source)
-    return runpy.run_path(str(path))["mine"]
+    return runpy.run_path(str(path))["user_function"]
 
 
 class TestExceptions(unittest.TestCase):
@@ -74,36 +74,42 @@ class TestExceptions(unittest.TestCase):
         def call_library(x):
             return linreg.standardize(x[:1])
 
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             return x[len(x)]
 
         report = check.cost(lambda x, y, w, b: call_library(x))
         self.assertEqual(report.mistakes, ("raises",))
         self.assertRegex(repr(report), r"ValueError: x is constant.*\n.*standardize\(x")
         self.assertRegex(
-            repr(check.cost(mine)), r"IndexError.*\n.*return x\[len\(x\)\]"
+            repr(check.cost(user_function)), r"IndexError.*\n.*return x\[len\(x\)\]"
         )
 
     def test_report_skips_frozen_standard_library_frames(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             return os.path.join(x)
 
-        self.assertRegex(repr(check.cost(mine)), r"TypeError.*\n +in mine, line")
+        self.assertRegex(
+            repr(check.cost(user_function)), r"TypeError.*\n +in user_function, line"
+        )
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_report_skips_package_and_cython_frames(self):
         for call in lambda: pd.Series([1], index=[9])[0], lambda: pd.Timedelta("x"):
 
-            def mine(x, y, w, b, call=call):
+            def user_function(x, y, w, b, call=call):
                 return call()
 
-            self.assertRegex(repr(check.cost(mine)), r"\n +in <lambda>, line \d+: for")
+            self.assertRegex(
+                repr(check.cost(user_function)), r"\n +in <lambda>, line \d+: for"
+            )
 
     def test_report_quotes_the_current_source_of_an_edited_file(self):
         directory = self.enterContext(tempfile.TemporaryDirectory())
         for line in "return totl", "return total_cost":
-            mine = load_function(directory, f"def mine(x, y, w, b):\n    {line}\n")
-            self.assertRegex(repr(check.cost(mine)), f"line 2: {line}$")
+            user_function = load_function(
+                directory, f"def user_function(x, y, w, b):\n    {line}\n"
+            )
+            self.assertRegex(repr(check.cost(user_function)), f"line 2: {line}$")
 
     def test_system_exit_is_reported(self):
         self.assertEqual(check.cost(lambda *_: sys.exit()).mistakes, ("raises",))
@@ -111,7 +117,9 @@ class TestExceptions(unittest.TestCase):
     def test_keyboard_interrupt_propagates_and_restores_stdout(self):
         stdout = sys.stdout
         with self.assertRaises(KeyboardInterrupt):
-            check_source("cost", "def mine(x, y, w, b): raise KeyboardInterrupt")
+            check_source(
+                "cost", "def user_function(x, y, w, b): raise KeyboardInterrupt"
+            )
         self.assertIs(sys.stdout, stdout)
 
 
@@ -184,7 +192,7 @@ class TestTimeout(unittest.TestCase):
         self.assertIn(f"\n    {location}", repr(report))
 
     def test_infinite_loop_times_out_and_keeps_the_trace_function(self):
-        def mine(x, y, w, b, alpha, num_iters):
+        def user_function(x, y, w, b, alpha, num_iters):
             while True:
                 try:
                     w += 1
@@ -196,15 +204,21 @@ class TestTimeout(unittest.TestCase):
 
         self.addCleanup(sys.settrace, sys.gettrace())
         sys.settrace(trace_nothing)
-        self.assert_times_out(check.descent(partial(mine)), "in mine, line")
+        self.assert_times_out(
+            check.descent(partial(user_function)), "in user_function, line"
+        )
         self.assertIs(sys.gettrace(), trace_nothing)
 
     def test_infinite_loop_in_an_imported_file_times_out(self):
-        source = "def mine(points, w, b):\n  i = 0\n  while i < len(points): w += b\n"
+        source = (
+            "def user_function(points, w, b):\n"
+            "  i = 0\n"
+            "  while i < len(points): w += b\n"
+        )
         with tempfile.TemporaryDirectory() as directory, patch_fast_clock():
-            mine = load_function(directory, source)
-            report = check.cost(lambda x, y, w, b: mine([x, y], w, b))
-        self.assert_times_out(report, "in mine, line 3: while i <")
+            user_function = load_function(directory, source)
+            report = check.cost(lambda x, y, w, b: user_function([x, y], w, b))
+        self.assert_times_out(report, "in user_function, line 3: while i <")
 
     def test_infinite_loop_times_out_whatever_its_form(self):
         for body in [
@@ -216,7 +230,7 @@ class TestTimeout(unittest.TestCase):
         ]:
             with self.subTest(body), patch_fast_clock():
                 self.assert_times_out(
-                    check_source("gradient", f"def mine(x, y, w, b):\n {body}")
+                    check_source("gradient", f"def user_function(x, y, w, b):\n {body}")
                 )
 
     def test_timeout_runs_exit_methods_and_finally_blocks(self):
@@ -230,7 +244,7 @@ class TestTimeout(unittest.TestCase):
         ]:
             lock = threading.Lock()
             filters = list(warnings.filters)
-            source = f"def mine(x, y, w, b):\n {body}"
+            source = f"def user_function(x, y, w, b):\n {body}"
             with self.subTest(body), patch_fast_clock():
                 report = check_source("cost", source, lock=lock, warnings=warnings)
                 self.assert_times_out(report)
@@ -246,15 +260,16 @@ class TestTimeout(unittest.TestCase):
         def sum_many_zeros():
             return sum_values([0] * 1000)
 
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             while True:
                 sum_many_zeros()
 
         with patch_fast_clock():
-            report = check.cost(lambda x, y, w, b: mine(x, y, w, b))
+            report = check.cost(lambda x, y, w, b: user_function(x, y, w, b))
         self.assertRegex(
             repr(report),
-            r"slow\?\n +in mine, line \d+: sum_many_zeros\(\)\n +in sum_values, .*$",
+            r"slow\?\n +in user_function, line \d+: sum_many_zeros\(\)"
+            r"\n +in sum_values, .*$",
         )
 
     def test_generated_dataclass_methods_are_not_counted_or_cited(self):
@@ -264,17 +279,19 @@ class TestTimeout(unittest.TestCase):
             list(map(Point, range(5000), range(5000), strict=True))
             return compute_cost(x, y, w, b)
 
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             while True:
                 Point(w, b)
 
         with patch_fast_clock():
             self.assertTrue(check.cost(create_points))
-            report = check.cost(mine)
-        self.assertRegex(repr(report), r"slow\?\n +in mine, line \d+: Point\(w, b\)$")
+            report = check.cost(user_function)
+        self.assertRegex(
+            repr(report), r"slow\?\n +in user_function, line \d+: Point\(w, b\)$"
+        )
 
     def test_budget_counts_loop_iterations_and_not_branches(self):
-        def mine(x, y, w, b, extra_count):
+        def user_function(x, y, w, b, extra_count):
             for i in range(500 + 10 * len(x) + extra_count):
                 if i % 2:
                     sign = 1
@@ -284,8 +301,8 @@ class TestTimeout(unittest.TestCase):
             return compute_cost(x, y, w, b)
 
         with patch_fast_clock():
-            self.assertTrue(check.cost(partial(mine, extra_count=0)))
-            self.assert_times_out(check.cost(partial(mine, extra_count=1)))
+            self.assertTrue(check.cost(partial(user_function, extra_count=0)))
+            self.assert_times_out(check.cost(partial(user_function, extra_count=1)))
 
     def test_correct_code_within_its_loop_budget_does_not_time_out(self):
         with patch_fast_clock():
@@ -295,12 +312,12 @@ class TestTimeout(unittest.TestCase):
             )
 
     def test_library_loops_do_not_count(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             linreg.gradient_descent(x, y, w, b, 1e-6, 1000)
             return compute_cost(x, y, w, b)
 
         with patch_fast_clock():
-            self.assertTrue(check.cost(mine))
+            self.assertTrue(check.cost(user_function))
 
 
 class TestThreads(unittest.TestCase):
@@ -308,7 +325,7 @@ class TestThreads(unittest.TestCase):
         active_calls = []
         call_counts = set()
 
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             active_calls.append(x)
             threading.Event().wait(0.001)
             call_counts.add(len(active_calls))
@@ -317,7 +334,7 @@ class TestThreads(unittest.TestCase):
 
         stdout = sys.stdout
         with ThreadPoolExecutor(8) as executor:
-            self.assertTrue(all(executor.map(check.cost, [mine] * 16)))
+            self.assertTrue(all(executor.map(check.cost, [user_function] * 16)))
         self.assertIs(sys.stdout, stdout)
         self.assertEqual(call_counts, {1})
 
@@ -325,17 +342,17 @@ class TestThreads(unittest.TestCase):
         def count_to_limit():
             return sum(1 for _ in range(20_000))
 
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             with ThreadPoolExecutor(1) as executor:
                 executor.submit(count_to_limit).result()
             return compute_cost(x, y, w, b)
 
         with patch_fast_clock():
-            self.assertTrue(check.cost(mine))
+            self.assertTrue(check.cost(user_function))
 
     def test_checked_function_may_call_check(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             assert check.gradient(linreg.compute_gradient)
             return compute_cost(x, y, w, b)
 
-        self.assertTrue(check.cost(mine))
+        self.assertTrue(check.cost(user_function))

@@ -48,17 +48,17 @@ class TestContainerTypes(unittest.TestCase):
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_series_are_tried_after_a_type_error(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             frame = pd.concat([x, y], axis=1)
             return ((w * frame[0] + b - frame[1]) ** 2).mean() / 2
 
-        self.assertTrue(check.cost(mine))
+        self.assertTrue(check.cost(user_function))
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_series_are_not_tried_after_other_failures(self):
         for statement in "pass", "x[99]":
             types = set()
-            source = f"def mine(x, y, w, b): types.add(type(x)); {statement}"
+            source = f"def user_function(x, y, w, b): types.add(type(x)); {statement}"
             check_source("cost", source, types=types)
             self.assertEqual(types, {list, np.ndarray})
 

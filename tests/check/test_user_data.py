@@ -107,16 +107,18 @@ class TestFailures(unittest.TestCase):
             ("len(x)", "len(x) if x else 0"),  # fails on arrays
         ]
         for edit, build_x, build_y in product(edits, builders, builders):
-            mine = compile_function(apply_edits(LOOP["cost"], edit))
+            user_function = compile_function(apply_edits(LOOP["cost"], edit))
             x, y = build_x(YEARS), build_y(LEVELS)
             with self.subTest(edit, x=x, y=y):
-                self.assert_conversion_passes(check.cost(mine, x, y), mine, x, y)
+                self.assert_conversion_passes(
+                    check.cost(user_function, x, y), user_function, x, y
+                )
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_array_code_fails_on_lists(self):
-        mine = compile_function(apply_edits(LOOP["cost"], SHAPE_EDIT))
+        user_function = compile_function(apply_edits(LOOP["cost"], SHAPE_EDIT))
         hint = "x and y have type list, not numpy.ndarray"
-        report = self.assert_hints(mine, X, Y, hint)
+        report = self.assert_hints(user_function, X, Y, hint)
         self.assertEqual(parse_call(report), ZERO_START_CALL)
         self.assertEqual(parse_conversion(report), ARRAY_CONVERSION)
 
@@ -148,39 +150,47 @@ class TestFailures(unittest.TestCase):
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_list_of_small_integer_scalars_fails(self):
-        mine = compile_function(LOOP["cost"])
+        user_function = compile_function(LOOP["cost"])
         x = list(np.array([10, 20], "uint8"))
         with warnings.catch_warnings(action="ignore"):
-            self.assert_hints(mine, x, Y, "x has values of type numpy.uint8, not float")
+            self.assert_hints(
+                user_function, x, Y, "x has values of type numpy.uint8, not float"
+            )
 
     def test_code_with_a_length_limit_fails_on_longer_data(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             return compute_cost(x[:50], y[:50], w, b)
 
-        report = self.check_failing_cost(mine, range(60), range(60))
+        report = self.check_failing_cost(user_function, range(60), range(60))
         self.assertEqual(parse_conversion(report), [])
         self.assertEndsWith(repr(report), "to flat floats does not fix it.")
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_series_code_fails_on_an_array(self):
-        mine = compile_function(apply_edits(LOOP["cost"], ("len(x)", "x.values.size")))
+        user_function = compile_function(
+            apply_edits(LOOP["cost"], ("len(x)", "x.values.size"))
+        )
         x, y = np.array(X, float), pd.Series(Y, dtype=float)
-        self.assert_hints(mine, x, y, "x has type numpy.ndarray, not pandas.Series")
+        self.assert_hints(
+            user_function, x, y, "x has type numpy.ndarray, not pandas.Series"
+        )
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_timeout_gets_no_hint_on_the_data(self):
-        def mine(x, y, w, b):  # quadratic in m
+        def user_function(x, y, w, b):  # quadratic in m
             total = sum((w * x[i] + b - y[i]) ** 2 for i in range(len(x)) for _ in x)
             return total / (2 * len(x) ** 2)
 
         with patch_fast_clock():
-            report = self.check_failing_cost(mine, np.arange(200), np.arange(200))
+            report = self.check_failing_cost(
+                user_function, np.arange(200), np.arange(200)
+            )
         self.assertTrue(is_timeout(report))
         self.assertEqual(parse_data_differences(report) + parse_conversion(report), [])
 
     def test_loop_fails_on_decimals(self):
         edit = "1 / (2 * m) * total", "total / (2 * m)"
-        mine = compile_function(apply_edits(LOOP["cost"], edit))
+        user_function = compile_function(apply_edits(LOOP["cost"], edit))
         prices = [Decimal("1.5"), Decimal("2.25")]
         problem = "Decimal values, which do not mix with floats"
         for x, y, hint in [
@@ -188,14 +198,14 @@ class TestFailures(unittest.TestCase):
             (X, prices, f"y has {problem}"),
             (prices, prices, f"x and y have {problem}"),
         ]:
-            report = self.assert_hints(mine, x, y, hint)
+            report = self.assert_hints(user_function, x, y, hint)
             self.assertIn("TypeError", repr(report))
             self.assertNotIn("np.", repr(report))
             self.assertEqual(parse_call(report), FRACTIONAL_START_CALL)
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_truncation_in_a_copy_of_an_integer_y_fails(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             errors = y.copy()
             for i in range(len(x)):
                 errors[i] = w * x[i] + b - y[i]
@@ -204,7 +214,7 @@ class TestFailures(unittest.TestCase):
         # The errors are -1.25, -3.75, -5.25 and -7.75 before truncation.
         x, y = np.array([1.0, 2, 3, 4]), np.array([2, 4, 5, 7])
         report = self.assert_hints(
-            mine,
+            user_function,
             x,
             y,
             "x and y have type numpy.ndarray, not list",
@@ -214,7 +224,7 @@ class TestFailures(unittest.TestCase):
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_truncation_of_large_integers_fails(self):
-        def mine(x, y, w, b, alpha, num_iters):
+        def user_function(x, y, w, b, alpha, num_iters):
             for _ in range(num_iters):
                 errors = y.copy()
                 for i in range(len(x)):
@@ -226,24 +236,26 @@ class TestFailures(unittest.TestCase):
         x = np.arange(1, 7)
         y = np.array([101325, 101324, 101322, 101321, 101319, 101318])
         for x_column in x, x.tolist(), x.astype("f4"):
-            self.assertEqual(check.descent(mine, x_column, y).mistakes, ("own-data",))
-            self.assertTrue(check.descent(mine, x_column, y.astype(float)))
+            self.assertEqual(
+                check.descent(user_function, x_column, y).mistakes, ("own-data",)
+            )
+            self.assertTrue(check.descent(user_function, x_column, y.astype(float)))
 
-        report = check.descent(mine, x.tolist(), y)
+        report = check.descent(user_function, x.tolist(), y)
         self.assertEqual(parse_conversion(report), ARRAY_CONVERSION)
         actual, expected = parse_mismatches(report)["w"]
         arguments = x, y, -0.5, 1.25, 0.1 * linreg.max_alpha(x), 10
-        self.assertEqual(actual, mine(*arguments)[0])
+        self.assertEqual(actual, user_function(*arguments)[0])
         self.assertAlmostEqual(expected, linreg.gradient_descent(*arguments).w)
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_overflow_in_a_small_integer_dtype_fails(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             y_minus_b = np.array(y, float) - b
             return np.mean(w * w * x**2 - 2 * w * x * y_minus_b + y_minus_b**2) / 2
 
         report = self.assert_hints(
-            mine,
+            user_function,
             np.array([850, 1400], "int16"),
             Y,
             f"x has dtype int16, {INTEGER_PROBLEM}",
@@ -260,22 +272,22 @@ class TestFailures(unittest.TestCase):
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_code_that_modifies_only_arrays_fails(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             error = np.asarray(y, float)
             error -= w * np.asarray(x) + b
             return np.mean(error**2) / 2
 
         for x in X, np.array(X, float):
-            report = self.check_failing_cost(mine, x, np.array(Y, float))
+            report = self.check_failing_cost(user_function, x, np.array(Y, float))
             self.assertIn("modifies x or y", repr(report))
-            self.assert_conversion_passes(report, mine, x, np.array(Y, float))
+            self.assert_conversion_passes(report, user_function, x, np.array(Y, float))
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_loop_fails_on_a_filtered_series(self):
         frame = pd.DataFrame({"x": [2016, 2018, 2023], "y": [4e6, 5e6, 9e6]})[1:]
-        mine = compile_function(LOOP["cost"])
+        user_function = compile_function(LOOP["cost"])
         report = self.assert_hints(
-            mine,
+            user_function,
             frame.x,
             frame.y,
             "x and y have type pandas.Series, not list",
@@ -306,30 +318,35 @@ class TestFailures(unittest.TestCase):
         )
 
     def test_loop_fails_on_a_nested_list_and_its_conversion_needs_no_numpy(self):
-        mine = compile_function(LOOP["cost"])
-        report = self.assert_hints(mine, [[1], [2]], Y, "x has shape (2, 1), not (2,)")
+        user_function = compile_function(LOOP["cost"])
+        report = self.assert_hints(
+            user_function, [[1], [2]], Y, "x has shape (2, 1), not (2,)"
+        )
         self.assertNotIn("np.", repr(report))
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_vectorized_code_fails_on_categories(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             return compute_vectorized_cost(x.iloc[:], y, w, b)
 
         x, y = pd.Series(X, dtype="category"), pd.Series(Y, dtype=float)
         hint = "x has dtype category, not float64"
-        self.assert_hints(mine, x, y, hint)
+        self.assert_hints(user_function, x, y, hint)
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_broadcasting_hidden_by_large_terms_fails_when_standardized(self):
         for x, y, dtype in product([YEARS, LATITUDES], [LEVELS, YEARS], [float, "f4"]):
             x, y = np.array(x, dtype)[:, None], np.array(y, dtype)
-            for mine in run_vectorized_descent, run_vectorized_descent_from_zero:
-                report = check.descent(mine, x, y)
+            for user_function in (
+                run_vectorized_descent,
+                run_vectorized_descent_from_zero,
+            ):
+                report = check.descent(user_function, x, y)
                 self.assertEqual(report.mistakes, ("own-data",))
                 self.assertStartsWith(parse_call(report), STANDARDIZED_CALL)
                 actual, expected = parse_mismatches(report)["w"]
                 self.assertGreater(abs(actual - expected), 0.5)
-                self.assertTrue(check.descent(mine, x.ravel(), y))
+                self.assertTrue(check.descent(user_function, x.ravel(), y))
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_broadcasting_fails_for_nested_lists_arrays_and_frames(self):
@@ -341,7 +358,7 @@ class TestFailures(unittest.TestCase):
     @unittest.skipUnless(pd, "needs pandas")
     def test_descent_that_never_updates_on_a_frame_fails(self):
         # A DataFrame minus a Series is all NaN, and pandas sums NaNs to 0.
-        def mine(x, y, w, b, alpha, num_iters):
+        def user_function(x, y, w, b, alpha, num_iters):
             for _ in range(num_iters):
                 error = w * x + b - y
                 w -= alpha * np.sum(np.sum(error * x)) / len(x)
@@ -349,18 +366,20 @@ class TestFailures(unittest.TestCase):
             return w, b
 
         frame = pd.DataFrame({"hours": [1, 2, 4], "score": [52, 60, 71]})
-        report = check.descent(mine, frame[["hours"]], frame["score"])
+        report = check.descent(user_function, frame[["hours"]], frame["score"])
         self.assertEqual(report.mistakes, ("own-data",))
         self.assertStartsWith(parse_call(report), STANDARDIZED_CALL)
         self.assertEqual(parse_mismatches(report)["w"][0], -0.5)
-        self.assertTrue(check.descent(mine, frame["hours"], frame["score"]))
+        self.assertTrue(check.descent(user_function, frame["hours"], frame["score"]))
 
     def test_other_convention_is_also_tested_on_user_data(self):
         ids = "other-cost", "no-mean"
         for kind in LOOP:
             source = inject_mistakes(LOOP, kind, ["no-mean"])
-            mine = compile_function(apply_edits(source, ("len(x)", "min(len(x), 50)")))
-            check_on = partial(getattr(check, kind), mine)
+            user_function = compile_function(
+                apply_edits(source, ("len(x)", "min(len(x), 50)"))
+            )
+            check_on = partial(getattr(check, kind), user_function)
             self.assertEqual(
                 check_on(range(60), range(60)).mistakes, (*ids, "own-data")
             )
@@ -376,49 +395,53 @@ class TestIterationCounts(unittest.TestCase):
     def test_descent_may_stop_early_on_the_original_data(self):
         for statement in "costs.append", "w, b = w -":  # after or before the update
             edit = statement, f"if abs(g) < 1e-3: break\n        {statement}"
-            mine = compile_function(apply_edits(TERSE["descent"], edit))
-            self.assertTrue(check.descent(mine, [1, 2], [1e-5, 3e-5]))
+            user_function = compile_function(apply_edits(TERSE["descent"], edit))
+            self.assertTrue(check.descent(user_function, [1, 2], [1e-5, 3e-5]))
 
     def test_descent_must_update_on_the_standardized_data(self):
-        def mine(x, y, w, b, alpha, num_iters, limit):
+        def user_function(x, y, w, b, alpha, num_iters, limit):
             count = limit if len(x) == 2 else num_iters
             return run_without_warning(x, y, w, b, alpha, count)
 
-        self.assertTrue(check.descent(partial(mine, limit=1), X, Y))
-        report = check.descent(partial(mine, limit=0), X, Y)
+        self.assertTrue(check.descent(partial(user_function, limit=1), X, Y))
+        report = check.descent(partial(user_function, limit=0), X, Y)
         self.assertEqual(report.mistakes, ("own-data",))
         self.assertStartsWith(parse_call(report), STANDARDIZED_CALL)
 
     def test_step_must_always_update(self):
-        def mine(x, y, w, b, alpha):
+        def user_function(x, y, w, b, alpha):
             return (w, b) if len(x) == 2 else run_without_warning(x, y, w, b, alpha, 1)
 
-        self.assertEqual(check.step(mine, X, Y).mistakes, ("own-data",))
-        report = check.step(mine, [-10, 0, 10], [1, 2, 4])  # mean(x**2) is 200/3
+        self.assertEqual(check.step(user_function, X, Y).mistakes, ("own-data",))
+        report = check.step(
+            user_function, [-10, 0, 10], [1, 2, 4]
+        )  # mean(x**2) is 200/3
         self.assertTrue(report)
         self.assertEqual(parse_max_alpha(report), 0.0299)
 
     def test_reported_max_alpha_is_for_the_functions_convention(self):
         x, y = [850, 1400, 2100], [150e3, 240e3, 390e3]  # synthetic houses
         for ids in [], ["doubled"], ["no-mean"], ["doubled", "no-mean"]:
-            mine = compile_function(inject_mistakes(LOOP, "descent", ids))
-            limit = parse_max_alpha(check.descent(mine, x, y))
-            self.assertLess(abs(mine(x, y, 0, 0, limit, 3000)[0]), 1e3)
-            self.assertGreater(abs(mine(x, y, 0, 0, 1.02 * limit, 3000)[0]), 1e9)
+            user_function = compile_function(inject_mistakes(LOOP, "descent", ids))
+            limit = parse_max_alpha(check.descent(user_function, x, y))
+            self.assertLess(abs(user_function(x, y, 0, 0, limit, 3000)[0]), 1e3)
+            self.assertGreater(
+                abs(user_function(x, y, 0, 0, 1.02 * limit, 3000)[0]), 1e9
+            )
 
 
 class TestStandardization(unittest.TestCase):
     def test_descent_from_zero_gets_1_added_to_y(self):
         y_arguments = []
 
-        def mine(x, y, alpha, num_iters):
+        def user_function(x, y, alpha, num_iters):
             y_arguments.append(y)
             if x == [-1, 1]:
                 return 0, 9
             return run_without_warning(x, y, 0, 0, alpha, num_iters)
 
         self.assertEqual(
-            parse_call(check.descent(mine, X, Y)),
+            parse_call(check.descent(user_function, X, Y)),
             f"{STANDARDIZED_CALL} and 1 added to y, alpha = 0.2, num_iters = 10",
         )
         self.assertEqual(y_arguments[-1], [0, 2])
@@ -434,25 +457,25 @@ class TestStandardization(unittest.TestCase):
     def test_shape_and_index_are_kept(self):
         calls = []
 
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             calls.append((x, y))
             return compute_cost(x, y, w, b)
 
         x = pd.Series([2010, 2020], index=[7, 3], dtype="f4")
-        self.assertTrue(check.cost(mine, x, np.array([[500], [300]])))
+        self.assertTrue(check.cost(user_function, x, np.array([[500], [300]])))
         x, y = calls[-1]
         self.assertEqual((x.to_dict(), x.dtype), ({7: -1, 3: 1}, float))
         self.assertEqual(y.tolist(), [[1], [-1]])
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_pandas_dtype_without_arithmetic_stays_pandas(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             return compute_cost(x.iloc[:], y, w, b)
 
         categories = pd.Series(YEARS, dtype="category")
         decimals = pd.DataFrame({"year": map(Decimal, YEARS)})
         for x in categories, decimals:
-            self.assertTrue(check.cost(mine, x, LEVELS))
+            self.assertTrue(check.cost(user_function, x, LEVELS))
 
     @unittest.skipUnless(pd, "needs pandas")
     def test_series_of_lists_is_supported(self):
@@ -461,19 +484,19 @@ class TestStandardization(unittest.TestCase):
 
     @unittest.skipUnless(pl, "needs polars")
     def test_polars_series_stays_a_series(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             return ((w * x + b - y) ** 2).mean() / 2
 
-        self.assertTrue(check.cost(mine, pl.Series(YEARS), pl.Series(LEVELS)))
+        self.assertTrue(check.cost(user_function, pl.Series(YEARS), pl.Series(LEVELS)))
 
 
 class TestTolerances(unittest.TestCase):
     def test_relative_tolerance_is_four_digits(self):
-        def mine(x, y, w, b, deviation):
+        def user_function(x, y, w, b, deviation):
             return compute_cost(x, y, w, b) * (1 + deviation if len(x) == 2 else 1)
 
-        self.assertTrue(check.cost(partial(mine, deviation=0.9e-4), X, Y))
-        self.assertFalse(check.cost(partial(mine, deviation=1.1e-4), X, Y))
+        self.assertTrue(check.cost(partial(user_function, deviation=0.9e-4), X, Y))
+        self.assertFalse(check.cost(partial(user_function, deviation=1.1e-4), X, Y))
 
     def test_correct_code_passes_where_one_derivative_cancels(self):
         x, y = [-0.1, 0.3, -0.2], [0.1, 0.2, -0.3]
@@ -496,11 +519,13 @@ class TestTolerances(unittest.TestCase):
                 self.assertTrue(check.descent(run_vectorized_descent, x, y))
 
     def test_absolute_tolerance_does_not_hide_a_mistake_on_timestamps(self):
-        def mine(x, y, w, b, alpha):
+        def user_function(x, y, w, b, alpha):
             factor = 1.01 if x[0] > 1e9 else 1
             return run_without_warning(x, y, w, b, factor * alpha, 1)
 
-        self.assertEqual(check.step(mine, TIMESTAMPS, LEVELS).mistakes, ("own-data",))
+        self.assertEqual(
+            check.step(user_function, TIMESTAMPS, LEVELS).mistakes, ("own-data",)
+        )
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_correct_code_passes_in_any_order_of_operations(self):
@@ -532,9 +557,9 @@ class TestTolerances(unittest.TestCase):
         self.assertTrue(check.cost(compute_vectorized_cost, x, 1e4 * y))
         for build in np.array, pd.Series:
             self.assertTrue(check.descent(run_vectorized_descent, build(x), build(y)))
-        mine = compile_function(LOOP["descent"])
-        self.assertTrue(check.descent(mine, list(x), LEVELS))
-        self.assertTrue(check.descent(mine, YEARS, list(y)))
+        user_function = compile_function(LOOP["descent"])
+        self.assertTrue(check.descent(user_function, list(x), LEVELS))
+        self.assertTrue(check.descent(user_function, YEARS, list(y)))
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_correct_code_passes_on_small_integers_beside_float32(self):
@@ -544,8 +569,10 @@ class TestTolerances(unittest.TestCase):
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_code_that_rounds_its_result_passes(self):
-        def mine(x, y, w, b):
+        def user_function(x, y, w, b):
             return np.float32(compute_gradient(x, y, w, b))
 
-        self.assertTrue(check.gradient(mine, LATITUDES, LEVELS))
-        self.assertTrue(check.gradient(mine, np.array(YEARS), np.array(LEVELS)))
+        self.assertTrue(check.gradient(user_function, LATITUDES, LEVELS))
+        self.assertTrue(
+            check.gradient(user_function, np.array(YEARS), np.array(LEVELS))
+        )
