@@ -206,6 +206,10 @@ class TestHeadline(PlotTestCase):
             self.assertEqual(parse_shapes(figure), parse_shapes(expected))
             self.assertIn("last entry drawn", parse_panels(figure)[2].legend)
 
+    def test_line_before_an_overflow_has_four_digits(self):
+        figure = plot_history(X, Y, [(1.23456e100, -6.54321e99), (math.inf, 0)])
+        self.assertIn("f(x) = 1.235e+100*x - 6.543e+99,", figure.description)
+
     def test_finite_entry_too_large_to_draw_is_located(self):
         description = plot_history(X, Y, [*HISTORY, (1e200, 0)]).description
         self.assertIn("overflowed the plot's range at entry 3.", description)

@@ -131,6 +131,11 @@ class TestEditedDerivation(unittest.TestCase):
                 edit = f"(?m)^    {name} = ", f"    {name} = 1e-6 + "
                 self.assert_shows_stored_values(self.derive_with_edits(edit))
 
+    def test_edit_of_a_constant_is_detected_where_no_product_shows_it(self):
+        for name in "du_dy", "dy_db":
+            edits = (f"{name} = 1.0", f"{name} = -1.0"), (rf"\* {name}", f"* -{name}")
+            self.assert_shows_stored_values(self.derive_with_edits(*edits))
+
     def test_renamed_input_is_shown(self):
         self.assert_shows_stored_values(self.derive_with_edits((r"\bm\b", "w")))
 
