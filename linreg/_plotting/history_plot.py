@@ -22,7 +22,7 @@ from linreg._training.result import (
 from linreg._utils.formatting import format_approximate, format_error
 from linreg._utils.validation import Numbers, validate_examples, validate_history
 
-MAX_PLOTTABLE_PREDICTION = 1e150  # its square, summed over MAX_EXAMPLES, is finite
+MAX_PLOTTABLE_PREDICTION = 1e150  # its square, and therefore the cost, is finite
 
 # A history may or may not include its start, so an index is not an iteration.
 ENTRY_LABELS = PathLabels(

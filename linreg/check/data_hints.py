@@ -23,8 +23,10 @@ def list_differences(
         else:
             lines.append(f"- x and y have {difference}.")
 
-    if _is_flat(x) != _is_flat(y) and hasattr(y if _is_flat(x) else x, "ravel"):
-        x_shape, y_shape = ((m,) if _is_flat(column) else (m, 1) for column in (x, y))
+    x_shape = (m,) if _is_flat(x) else (m, 1)
+    y_shape = (m,) if _is_flat(y) else (m, 1)
+    two_dimensional = x if x_shape == (m, 1) else y
+    if x_shape != y_shape and hasattr(two_dimensional, "ravel"):
         lines.append(
             f"- x has shape {x_shape} and y has shape {y_shape}, so w*x + b - y "
             f"broadcasts to {(m, m)}."
